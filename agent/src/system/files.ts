@@ -1,0 +1,57 @@
+import { mkdirSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { ProblemError } from "@wavedeck/protocol";
+import { writeFileSync } from "atomically";
+import type * as z from "zod/mini";
+
+export const PRIVATE_FILE = 0o600;
+export const PRIVATE_FOLDER = 0o700;
+
+export const errorCode = (error: unknown): string | undefined => (error as NodeJS.ErrnoException | undefined)?.code;
+
+export function isMissing(error: unknown): boolean {
+  return errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR";
+}
+
+const causes: Record<string, string> = {
+  ENOSPC: "the disk is full",
+  EDQUOT: "the disk quota is used up",
+  EFBIG: "the file has reached the size limit",
+  EROFS: "the disk is read-only",
+  EACCES: "permission was denied",
+  EPERM: "permission was denied",
+};
+
+export function storageError(verb: "read" | "write", path: string, error: unknown): ProblemError {
+  const cause = causes[errorCode(error) ?? ""] ?? (error as Error).message;
+  return new ProblemError("storage", `Could not ${verb} ${path}: ${cause}.`);
+}
+
+/** A text file without its byte order mark, or undefined if there is no such file. */
+export function readText(path: string): string | undefined {
+  try {
+    return new TextDecoder().decode(readFileSync(path));
+  } catch (error) {
+    if (isMissing(error)) return undefined;
+    throw storageError("read", path, error);
+  }
+}
+
+/** Replaces a file of ours all at once, creating its folders. */
+export function writePrivate(path: string, data: string | Uint8Array): void {
+  try {
+    mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
+    writeFileSync(path, data, { mode: PRIVATE_FILE });
+  } catch (error) {
+    throw storageError("write", path, error);
+  }
+}
+
+/** For caches and conveniences, where a missing or damaged file simply means starting afresh. */
+export function readCache<T>(path: string, schema: z.ZodMiniType<T>): T | undefined {
+  try {
+    return schema.parse(JSON.parse(readFileSync(path, "utf8")));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,12 @@
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+
+export const waveHome = (): string => join(homedir(), ".wave");
+
+/** A path inside our own data folder. */
+export const deckPath = (...parts: string[]): string => join(waveHome(), "deck", ...parts);
+
+/** Makes a typed path absolute, reading a leading `~` as a shell would. */
+export function resolvePath(base: string, path: string): string {
+  return /^~(?:$|[/\\])/.test(path) ? join(homedir(), path.slice(1)) : resolve(base, path);
+}

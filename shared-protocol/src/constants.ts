@@ -1,0 +1,16 @@
+export const permissionModes = ["default", "acceptEdits", "plan", "dontAsk", "bypassPermissions"] as const;
+export type PermissionMode = (typeof permissionModes)[number];
+
+export const apis = ["openai-chat", "openai-responses", "anthropic"] as const;
+export type Api = (typeof apis)[number];
+
+export const settingsDefaults = {
+  permissionMode: "default",
+  maxInputTokens: 200_000,
+  maxOutputTokens: 32_000,
+} as const;
+
+/** The language of the interface and of replies while the user has chosen none. */
+export function defaultLanguage(locale: string): "en" | "zh-CN" {
+  return /^zh\b/i.test(locale.replace("_", "-")) ? "zh-CN" : "en";
+}

@@ -1,0 +1,108 @@
+import * as z from "zod/mini";
+import { Attachment, Id, Prompt } from "./items.ts";
+import { limits } from "./limits.ts";
+import { ModelInfo, ProviderDraft, Setup } from "./providers.ts";
+import { Answer, ItemPage, Mode, ModelRef, SessionEvent, SessionSummary, Snapshot } from "./session.ts";
+
+const request = <Params extends z.core.$ZodLooseShape, Result extends z.ZodMiniType>(
+  params: Params,
+  result: Result,
+) => ({
+  params: z.object(params),
+  result,
+});
+
+const done = z.void();
+const text = z.string();
+const sessionId = Id;
+const paging = { cursor: z.optional(text), limit: z.optional(z.int().check(z.gte(1), z.lte(limits.page))) };
+const choices = { model: z.optional(ModelRef), mode: z.optional(Mode) };
+
+/** What a client asks of the agent. */
+export const requests = {
+  initialize: request(
+    { protocol: z.optional(z.number()) },
+    z.object({
+      version: text,
+      protocol: z.number(),
+      home: text,
+      platform: text,
+      /** The folder that the user picked last, if it still exists. */
+      folder: z.nullable(text),
+    }),
+  ),
+
+  "setup/get": request({}, Setup),
+  "provider/discover": request({ provider: ProviderDraft }, z.array(ModelInfo)),
+  /** Sends one tiny request, and fails with what to change. */
+  "provider/test": request({ provider: ProviderDraft, model: text }, z.object({ milliseconds: z.number() })),
+  /** Also makes `model` the default for new sessions. */
+  "provider/save": request({ provider: ProviderDraft, models: z.array(ModelInfo), model: text }, Setup),
+  "provider/remove": request({ id: Id }, Setup),
+
+  "folder/recent": request({}, z.array(text)),
+  /** Paths may start with `~`. Without one, the home folder. */
+  "folder/browse": request(
+    { path: z.optional(text) },
+    z.object({ path: text, parent: z.nullable(text), folders: z.array(z.object({ name: text, path: text })) }),
+  ),
+  /** Checks the folder, remembers it, and returns its real path. */
+  "folder/pick": request({ path: text }, text),
+  /** The best fuzzy matches, relative to `cwd`. Folders end in `/`. */
+  "file/search": request({ cwd: text, query: text }, z.array(text)),
+
+  "attachment/put": request({ name: text, mediaType: text, base64: text }, Attachment),
+  "attachment/get": request({ id: Attachment.shape.id }, z.object({ base64: text })),
+
+  /** The key is a session's id, or `new`. An empty prompt deletes the draft. */
+  "draft/get": request({ key: Id }, z.nullable(Prompt)),
+  "draft/set": request({ key: Id, prompt: Prompt }, done),
+  /** What the user sent in this folder, newest first, as typed. */
+  "prompt/history": request({ cwd: text }, z.array(text)),
+  /** Small choices of the interface, kept by the agent because an IDE clears browser storage. */
+  "preference/get": request({}, z.record(text, text)),
+  "preference/set": request({ key: Id, value: text.check(z.maxLength(4096)) }, done),
+
+  /** Most recently active first. */
+  "session/list": request(paging, z.object({ data: z.array(SessionSummary), nextCursor: z.nullable(text) })),
+  /** Nothing is stored or listed until the first message. */
+  "session/create": request({ cwd: text, ...choices }, z.object({ sessionId })),
+  "session/attach": request({ sessionId }, Snapshot),
+  "session/detach": request({ sessionId }, done),
+  "session/items": request({ sessionId, ...paging }, ItemPage),
+  /**
+   * Returns once the message is on disk: as a user row with this `id`, or in the queue. Sending an id again does
+   * nothing, so a client may retry. The texts `/compact [focus]`, `/clear` and `/model NAME` are commands.
+   */
+  "session/send": request({ sessionId, id: z.optional(Id), prompt: Prompt, steer: z.optional(z.boolean()) }, done),
+  /** Returns when the turn has ended. */
+  "session/stop": request({ sessionId }, done),
+  /** A model applies from the next turn and becomes the default; a mode applies at once. */
+  "session/configure": request({ sessionId, ...choices }, done),
+  "session/answer": request({ sessionId, askId: text, answer: Answer }, done),
+  /** In an idle session, this sends the message now. */
+  "queue/steer": request({ sessionId, id: Id }, done),
+  "queue/take": request({ sessionId, id: Id }, Prompt),
+  "job/stop": request({ sessionId, jobId: text }, done),
+};
+
+/** What the agent tells its clients. */
+export const notifications = {
+  "session/events": z.object({ sessionId, seq: z.number(), events: z.array(SessionEvent) }),
+  "session/changed": SessionSummary,
+  "setup/changed": Setup,
+};
+
+/** Sent both ways. The first data on a channel opens it; `text` is one whole JSON-RPC message. */
+export const channelNotifications = {
+  "channel/data": z.object({ channel: Id, text }),
+  "channel/close": z.object({ channel: Id }),
+};
+
+export type Method = keyof typeof requests;
+export type Params<M extends Method> = z.infer<(typeof requests)[M]["params"]>;
+export type Result<M extends Method> = z.infer<(typeof requests)[M]["result"]>;
+
+type Notifications = typeof notifications & typeof channelNotifications;
+export type Notification = keyof Notifications;
+export type Payload<N extends Notification> = z.infer<Notifications[N]>;
