@@ -1,0 +1,78 @@
+import { request as httpRequest } from "node:http";
+import type { Env } from "../../settings/types.ts";
+import { errorCode } from "../../system/files.ts";
+import { connectionFor } from "./agents.ts";
+import { networkProblem, proxyRefusal } from "./network-errors.ts";
+import { proxyFor } from "./proxy.ts";
+
+export interface Outgoing {
+  method: "GET" | "POST";
+  headers: Record<string, string>;
+  body?: string;
+  /** Also ends the response's body. */
+  signal: AbortSignal;
+}
+
+export interface Incoming {
+  status: number;
+  header(name: string): string | undefined;
+  body: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+}
+
+const CONNECT_MS = 10_000;
+
+export async function sendWithFetch(transport: typeof fetch, url: URL, outgoing: Outgoing): Promise<Incoming> {
+  try {
+    const response = await transport(url.href, { ...outgoing, redirect: "manual" });
+    return {
+      status: response.status,
+      header: (name) => response.headers.get(name) ?? undefined,
+      // The pipe heeds the signal even if the transport does not.
+      body: response.body?.pipeThrough(new TransformStream(), { signal: outgoing.signal }) ?? [],
+    };
+  } catch (error) {
+    throw networkProblem(error, url);
+  }
+}
+
+export async function sendWithNode(env: Env, url: URL, outgoing: Outgoing): Promise<Incoming> {
+  const { body, ...options } = outgoing;
+  const proxy = proxyFor(url, env);
+  const connection = await connectionFor(url, proxy, env);
+  const send = url.protocol === "https:" ? (await import("node:https")).request : httpRequest;
+  outgoing.signal.throwIfAborted();
+
+  return new Promise((resolve, reject) => {
+    const request = send(url, { ...connection, ...options });
+    let answered = false;
+    // While a proxy agent connects, a destroyed request reports nothing.
+    const fail = (error: unknown): void => {
+      clearTimeout(connecting);
+      reject(networkProblem(error, url, proxy));
+      request.destroy();
+    };
+    const connecting = setTimeout(() => fail(new Error("timed out")), CONNECT_MS);
+    outgoing.signal.addEventListener("abort", () => fail(outgoing.signal.reason), { once: true });
+
+    request.once("socket", (socket) => {
+      if (socket.connecting) socket.once("connect", () => clearTimeout(connecting));
+      else clearTimeout(connecting);
+    });
+    request.once("proxyConnect", ({ statusCode = 200 }: { statusCode?: number }) => {
+      if (proxy && statusCode !== 200) reject(proxyRefusal(proxy, statusCode));
+    });
+    request.on("error", (error) => {
+      // A server may close an idle connection just as we take it up again.
+      const wasStale = !answered && request.reusedSocket && errorCode(error) === "ECONNRESET";
+      if (wasStale) resolve(sendWithNode(env, url, outgoing));
+      else fail(error);
+    });
+    request.once("response", (response) => {
+      answered = true;
+      const status = response.statusCode ?? 0;
+      if (proxy && status === 407) fail(proxyRefusal(proxy, status));
+      else resolve({ status, header: (name) => response.headers[name]?.toString(), body: response });
+    });
+    request.end(body);
+  });
+}

@@ -1,0 +1,31 @@
+export type Fields = Record<string, unknown>;
+
+/** Servers that imitate an API leave out what they please, so every field of a wire type may be missing or null. */
+export type Loose<T> = T extends (infer Element)[]
+  ? Loose<Element>[]
+  : T extends object
+    ? { [Key in keyof T]?: Key extends "type" ? T[Key] : Loose<T[Key]> | null }
+    : T;
+
+export const isFields = (value: unknown): value is Fields =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Undefined when the text is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export const isJsonObject = (text: string): boolean => isFields(parseJson(text));
+
+/** Clipped text can end in half a surrogate pair, for which servers refuse the whole request. */
+export function toWellFormedJson(value: unknown): string {
+  const json = JSON.stringify(value);
+  if (!/\\ud[89a-f]/.test(json)) return json;
+  return JSON.stringify(value, (_, field) =>
+    typeof field === "string" ? field.replace(/\p{Surrogate}/gu, "\ufffd") : field,
+  );
+}
