@@ -13,6 +13,9 @@ const SAMPLE_CHARS = 4096;
 /** `cut`: a part is missing. `foreign`: it is not this API at all. */
 export type Verdict = "whole" | "cut" | "foreign";
 
+const startsLikeEvents = (text: string): boolean =>
+  ["data:", "event:", "id:", "retry:", ":"].some((field) => field.startsWith(text.trimStart().slice(0, field.length)));
+
 /** Feeds a response to a reader: as server-sent events, or as plain JSON from a server that ignores `stream`. */
 export class Decoder {
   /** All of a plain response, or the start of a stream. */
@@ -20,6 +23,7 @@ export class Decoder {
   private kind?: "events" | "plain";
   private size = 0;
   private understood = false;
+  private puzzled = false;
   private damaged = false;
 
   private readonly parser = createParser({
@@ -51,7 +55,7 @@ export class Decoder {
     // The last event may lack its blank line.
     this.parser.feed("\n\n");
     if (this.damaged) return "cut";
-    if (!this.understood) return /^[^:\s]/m.test(this.text.replace(/^data: ?\[DONE\]/m, "")) ? "foreign" : "cut";
+    if (!this.understood) return this.puzzled || !startsLikeEvents(this.text) ? "foreign" : "cut";
     // Some gateways never say why a reply ended.
     return this.draft.stop || (this.draft.closed && !this.draft.endsInsideCall) ? "whole" : "cut";
   }
@@ -78,6 +82,7 @@ export class Decoder {
     if (payload.error || payload.type === "error" || payload.object === "error") throw Rejection.within(payload);
     try {
       if (this.reader(payload)) this.understood = true;
+      else this.puzzled = true;
     } catch (error) {
       // A field of the wrong type.
       if (!(error instanceof TypeError)) throw error;

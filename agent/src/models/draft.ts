@@ -27,9 +27,8 @@ export class Draft {
   closed = false;
   usage: Partial<Record<Exclude<keyof Usage, "estimated">, number | null>> = {};
   private readonly blocks: Block[] = [];
+  private readonly deltas: Delta[] = [];
   private size = 0;
-
-  constructor(private readonly onDelta?: (delta: Delta) => void) {}
 
   get isEmpty(): boolean {
     return this.blocks.length === 0;
@@ -54,7 +53,7 @@ export class Draft {
   nameCall({ block, index }: Slot<ToolCall>, name: string | null | undefined): void {
     if (block.name || !name || typeof name !== "string") return;
     block.name = name;
-    this.onDelta?.({ type: "toolCall", index, name });
+    this.deltas.push({ type: "toolCall", index, name });
   }
 
   /** Extends a block's text or a call's arguments. */
@@ -66,14 +65,20 @@ export class Draft {
       block.arguments += piece;
     } else {
       block.text += piece;
-      this.onDelta?.({ type: block.type, index, text: piece });
+      this.deltas.push({ type: block.type, index, text: piece });
     }
+  }
+
+  /** What has been written since the last time. */
+  takeDeltas(): Delta[] {
+    return this.deltas.splice(0);
   }
 
   finish(origin: Origin, request: ModelRequest, outputCap: number): Reply {
     const usage = this.completeUsage(origin, request);
-    // Some servers report a normal end for any reply with a call in it, even a cut one.
-    const stop = usage.output >= outputCap && this.endsInsideCall ? "length" : (this.stop ?? "end");
+    // Some servers report a normal end even when the limit cut the reply.
+    const hitLimit = this.usage.output === outputCap || (usage.output > outputCap && this.endsInsideCall);
+    const stop = hitLimit ? "length" : (this.stop ?? "end");
     const isSound = (block: Block, index: number): boolean =>
       block.type !== "toolCall" ||
       stop === "end" ||

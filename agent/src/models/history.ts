@@ -66,6 +66,8 @@ export function portableHistory(messages: Message[], target: Target, quirks: Qui
       )
       .map((block): Block => (block.type === "toolCall" ? acceptableCall(block, issueId(block.id, isOwn)) : block))
       .map((block): Block => (keepsOpaque ? block : { ...block, opaque: undefined }));
+    // Other formats allow text after a call, where this one may expect its result.
+    if (!isOwn) blocks.sort((a, b) => Number(a.type === "toolCall") - Number(b.type === "toolCall"));
     unanswered = blocks.flatMap((block) => (block.type === "toolCall" ? block.id : []));
     return blocks.some((block) => block.type !== "reasoning") ? [{ ...message, blocks }] : [];
   });

@@ -53,7 +53,7 @@ export class Inquiry {
     const format = await formats[target.endpoint.api]();
     let encoded = encodeRequest(format, target, request, this.quirks);
     for (;;) {
-      const draft = new Draft(this.options.onDelta);
+      const draft = new Draft();
       try {
         await this.fill(draft, format, encoded.body);
         // Only success shows that the refusals were read rightly.
@@ -72,8 +72,12 @@ export class Inquiry {
   private async fill(draft: Draft, format: Format, body: string): Promise<void> {
     const { target, url } = this;
     const decoder = new Decoder(draft, format.createReader(draft));
+    const announce = (): void => {
+      for (const delta of draft.takeDeltas()) this.options.onDelta?.(delta);
+    };
     const onText = (text: string): boolean => {
       decoder.feed(text);
+      announce();
       return draft.closed;
     };
     try {
@@ -84,6 +88,7 @@ export class Inquiry {
       if (!(error instanceof Setback && draft.stop)) throw error;
     }
     const verdict = decoder.end();
+    announce();
     if (verdict === "cut") throw cutOff(url);
     if (verdict === "foreign") throw wrongEndpoint(target.endpoint, url, decoder.text);
   }

@@ -27,7 +27,7 @@ function certificateRemedy(code: string): string {
 export function networkProblem(error: unknown, url: URL, proxy?: URL): ProblemError {
   if (error instanceof ProblemError) return error;
   const cause = rootCause(error);
-  const code = errorCode(cause) ?? (cause instanceof Error ? cause.message : String(cause));
+  const code = String(errorCode(cause) ?? (cause instanceof Error ? cause.message : cause));
   if (/CERT|UNABLE_TO_VERIFY|INVALID_CA|INVALID_PURPOSE/.test(code)) {
     const message = `The certificate of ${url.host} is not trusted (${code}). ${certificateRemedy(code)}`;
     return new ProblemError("certificate", message);

@@ -36,23 +36,24 @@ export async function sendWithFetch(transport: typeof fetch, url: URL, outgoing:
 }
 
 export async function sendWithNode(env: Env, url: URL, outgoing: Outgoing): Promise<Incoming> {
-  const { body, ...options } = outgoing;
+  const { body, signal, ...options } = outgoing;
   const proxy = proxyFor(url, env);
   const connection = await connectionFor(url, proxy, env);
   const send = url.protocol === "https:" ? (await import("node:https")).request : httpRequest;
-  outgoing.signal.throwIfAborted();
+  signal.throwIfAborted();
 
   return new Promise((resolve, reject) => {
     const request = send(url, { ...connection, ...options });
-    let answered = false;
+    let settled = false;
     // While a proxy agent connects, a destroyed request reports nothing.
     const fail = (error: unknown): void => {
+      settled = true;
       clearTimeout(connecting);
       reject(networkProblem(error, url, proxy));
       request.destroy();
     };
     const connecting = setTimeout(() => fail(new Error("timed out")), CONNECT_MS);
-    outgoing.signal.addEventListener("abort", () => fail(outgoing.signal.reason), { once: true });
+    signal.addEventListener("abort", () => fail(signal.reason), { once: true });
 
     request.once("socket", (socket) => {
       if (socket.connecting) socket.once("connect", () => clearTimeout(connecting));
@@ -63,12 +64,12 @@ export async function sendWithNode(env: Env, url: URL, outgoing: Outgoing): Prom
     });
     request.on("error", (error) => {
       // A server may close an idle connection just as we take it up again.
-      const wasStale = !answered && request.reusedSocket && errorCode(error) === "ECONNRESET";
+      const wasStale = !settled && request.reusedSocket && errorCode(error) === "ECONNRESET";
       if (wasStale) resolve(sendWithNode(env, url, outgoing));
       else fail(error);
     });
     request.once("response", (response) => {
-      answered = true;
+      settled = true;
       const status = response.statusCode ?? 0;
       if (proxy && status === 407) fail(proxyRefusal(proxy, status));
       else resolve({ status, header: (name) => response.headers[name]?.toString(), body: response });
