@@ -77,7 +77,7 @@ export const requests = {
   "session/send": request({ sessionId, id: z.optional(Id), prompt: Prompt, steer: z.optional(z.boolean()) }, done),
   /** Returns when the turn has ended. */
   "session/stop": request({ sessionId }, done),
-  /** A model applies from the next turn and becomes the default; a mode applies at once. */
+  /** For this session only. A model applies from the next turn, a mode at once. */
   "session/configure": request({ sessionId, ...choices }, done),
   "session/answer": request({ sessionId, askId: text, answer: Answer }, done),
   /** In an idle session, this sends the message now. */

@@ -25,3 +25,10 @@ export const Reply = z.object({
   stop: z.enum(["end", "length", "refusal", "broken"]),
 });
 export type Reply = z.infer<typeof Reply>;
+
+export function textOf(blocks: Block[]): string {
+  return blocks
+    .flatMap((block) => (block.type === "text" ? [block.text] : []))
+    .join("\n\n")
+    .trim();
+}

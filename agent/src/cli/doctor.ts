@@ -1,0 +1,68 @@
+import { execFile } from "node:child_process";
+import { rmSync } from "node:fs";
+import { promisify } from "node:util";
+import { toProblem } from "@wavedeck/protocol";
+import { testConnection } from "../models/discover.ts";
+import { settingsProblems } from "../sessions/setup.ts";
+import { userSettingsPath } from "../settings/file.ts";
+import { projectProblems, readRules } from "../settings/rules.ts";
+import { Settings } from "../settings/settings.ts";
+import { writePrivate } from "../system/files.ts";
+import { withLock } from "../system/lock.ts";
+import { deckPath } from "../system/paths.ts";
+import { ripgrepPath } from "../system/ripgrep.ts";
+import { findShell } from "../system/shell.ts";
+import { version } from "../system/version.ts";
+import { exit, FAILED } from "./exit.ts";
+
+type Check = (settings: Settings) => string | Promise<string>;
+
+async function versionOf(program: string): Promise<string> {
+  const { stdout } = await promisify(execFile)(program, ["--version"], { timeout: 10_000 });
+  return `${stdout.split("\n", 1)[0]?.trim()} (${program})`;
+}
+
+const checks: Record<string, Check> = {
+  Node() {
+    const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+    if (major < 20 || (major === 20 && minor < 19))
+      throw new Error(`${process.version} is too old. Install 20.19 or later.`);
+    return `${process.version} on ${process.platform} ${process.arch}`;
+  },
+  Storage: () =>
+    withLock("doctor", () => {
+      writePrivate(deckPath("doctor"), "probe");
+      rmSync(deckPath("doctor"));
+      return deckPath();
+    }),
+  Settings(settings) {
+    readRules(process.cwd());
+    const problems = settingsProblems(settings);
+    if (problems.length > 0) throw new Error(problems.map(({ message }) => message).join(" "));
+    return [userSettingsPath(), ...projectProblems(process.cwd()).map(({ message }) => message)].join(". ");
+  },
+  Shell: ({ env }) => versionOf(findShell(env)),
+  Search: () => versionOf(ripgrepPath()),
+  async Model(settings) {
+    const target = settings.target();
+    await testConnection(target, new AbortController().signal);
+    return `${target.model} answers at ${target.provider} (${target.endpoint.api})`;
+  },
+};
+
+export async function doctor(): Promise<void> {
+  const settings = new Settings();
+  let failed = false;
+  console.log(`Wavedeck ${version}`);
+  for (const [name, check] of Object.entries(checks)) {
+    const print = (mark: string, text: string): void =>
+      console.log(`${mark} ${name.padEnd(9)}${settings.secrets.mask(text)}`);
+    try {
+      print("ok  ", await check(settings));
+    } catch (error) {
+      failed = true;
+      print("FAIL", toProblem(error).message);
+    }
+  }
+  await exit(failed ? FAILED : 0);
+}

@@ -1,0 +1,56 @@
+import { text as readAll } from "node:stream/consumers";
+import { type PermissionMode, toProblem } from "@wavedeck/protocol";
+import { openHeadless, runTurn } from "../sessions/headless.ts";
+import type { Session } from "../sessions/session.ts";
+import { settingsProblems } from "../sessions/setup.ts";
+import type { TurnResult } from "../sessions/turn.ts";
+import { noUsage } from "../transcripts/state.ts";
+import { endRequested, exit, FAILED } from "./exit.ts";
+import { Reporter } from "./reporter.ts";
+
+export interface RunOptions {
+  continue?: boolean;
+  resume?: string;
+  model?: string;
+  provider?: string;
+  permissionMode?: PermissionMode;
+  cwd?: string;
+  json?: boolean;
+}
+
+export async function run(prompt: string, options: RunOptions): Promise<void> {
+  const { cwd, resume, model, provider, permissionMode, json } = options;
+  const text = prompt === "-" ? await readAll(process.stdin) : prompt;
+  const reporter = new Reporter(Boolean(process.stdout.isTTY) && !json);
+  let session: Session | undefined;
+  let signalCode: number | undefined;
+  let result: TurnResult;
+  try {
+    const opened = openHeadless(
+      { cwd, resume, continueLast: options.continue },
+      { overrides: { model, provider, permissionMode } },
+    );
+    session = opened;
+    for (const { message } of settingsProblems(opened.settings, opened.cwd)) reporter.warn(message);
+    opened.feed.listen((event) => reporter.show(event));
+    void endRequested().then((code) => {
+      signalCode = code;
+      return opened.runner.stop();
+    });
+    result = await runTurn(opened, { text });
+    await opened.dispose();
+  } catch (error) {
+    result = { text: "", usage: noUsage, problem: toProblem(error) };
+  }
+
+  const { problem, ...answer } = result;
+  // A reader such as `head` may leave early.
+  process.stdout.on("error", () => {});
+  if (json) {
+    const sessionId = session?.transcript.stored ? session.id : null;
+    console.log(JSON.stringify({ sessionId, cwd: session?.cwd ?? null, ...answer, error: problem }));
+  } else if (reporter.live) reporter.endLine();
+  else if (answer.text) console.log(answer.text);
+  if (problem) reporter.warn(problem.message);
+  await exit(signalCode ?? (problem ? FAILED : 0));
+}

@@ -1,0 +1,37 @@
+import type { RequestListener } from "node:http";
+import { join } from "node:path";
+import { webviewAssets } from "../rpc/assets.ts";
+import { Hub } from "../rpc/hub.ts";
+import { serveWeb } from "../rpc/server.ts";
+import { pickFolder } from "../sessions/folders.ts";
+import { endRequested, exit } from "./exit.ts";
+
+export interface ServeOptions {
+  port?: number;
+  open: boolean;
+  assets?: RequestListener;
+}
+
+export async function serve(dir: string | undefined, options: ServeOptions): Promise<void> {
+  const { port, open, assets = webviewAssets(join(import.meta.dirname, "webview")) } = options;
+  if (dir !== undefined) pickFolder(dir);
+  const hub = new Hub();
+  const ended = endRequested();
+  const { url, oneTimeUrl } = await serveWeb(hub, assets, port);
+  console.log(url);
+  console.error("Wavedeck is running at this address. Press Ctrl+C to stop it.");
+  if (open) void openBrowser(oneTimeUrl);
+  const code = await ended;
+  await hub.dispose();
+  await exit(code);
+}
+
+async function openBrowser(url: string): Promise<void> {
+  const complain = (): void => console.error("No browser could be opened. Open the address yourself.");
+  try {
+    const { default: open } = await import("open");
+    (await open(url)).on("error", complain);
+  } catch {
+    complain();
+  }
+}

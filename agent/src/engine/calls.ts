@@ -1,0 +1,112 @@
+import { type Answer, type Item, ProblemError, toProblem } from "@wavedeck/protocol";
+import { judge } from "../permissions/judge.ts";
+import { hiddenFiles } from "../permissions/rules.ts";
+import { allowAlways } from "../settings/rules.ts";
+import { validate } from "../system/validate.ts";
+import { tools } from "../tools/index.ts";
+import type { AskRequest, Tool, ToolContext, ToolResult } from "../tools/tool.ts";
+import type { Call } from "../transcripts/context.ts";
+import { stampNow } from "../transcripts/entries.ts";
+import { callItem } from "../transcripts/items.ts";
+import type { Turn } from "./engine.ts";
+
+const MOST_AT_ONCE = 8;
+
+const toolFor = ({ block }: Call): Tool | undefined =>
+  tools.find(({ name }) => name.toLowerCase() === block.name.toLowerCase());
+
+/** Runs a reply's calls in order, overlapping neighbours that only read, and records a result for each. */
+export async function runCalls(turn: Turn, calls: Call[]): Promise<void> {
+  for (const group of overlapping(calls)) {
+    const outcomes = await Promise.allSettled(group.map((call) => runAndRecord(turn, call)));
+    for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
+  }
+}
+
+function overlapping(calls: Call[]): Call[][] {
+  const groups: Call[][] = [];
+  for (const call of calls) {
+    const last = groups.at(-1);
+    const joins = last && last.length < MOST_AT_ONCE && [...last, call].every((each) => toolFor(each)?.concurrent);
+    if (joins) last.push(call);
+    else groups.push([call]);
+  }
+  return groups;
+}
+
+async function runAndRecord(turn: Turn, call: Call): Promise<void> {
+  const result = await runCall(turn, call).catch(
+    (error): ToolResult =>
+      turn.signal.aborted
+        ? { outcome: "interrupted", text: "The user stopped the turn before this call finished." }
+        : { outcome: "failed", text: toProblem(error).message },
+  );
+  const text = turn.settings.secrets.mask(result.text);
+  await turn.record({ type: "result", ...stampNow(call.id), outcome: "done", ...result, text });
+}
+
+async function runCall(turn: Turn, call: Call): Promise<ToolResult> {
+  if (turn.signal.aborted) return { outcome: "interrupted", text: "Not run: the user stopped the turn." };
+  if (turn.hasSteering()) return { outcome: "interrupted", text: "Not run: the user sent a message. Read it first." };
+  const tool = toolFor(call);
+  if (!tool) {
+    throw new Error(
+      `There is no tool named ${call.block.name}. The tools are ${tools.map(({ name }) => name).join(", ")}.`,
+    );
+  }
+  const input = validate(tool.schema, parseArguments(call.block.arguments), `Invalid arguments for ${tool.name}`);
+  const access = tool.access(input, turn.cwd);
+  const verdict = await judge(tool.name, access, turn.policy());
+  if (verdict.decision === "deny") return { outcome: "refused", text: verdict.message };
+
+  const context = toolContext(turn, call);
+  const prepared = await tool.prepare(input, context);
+  if (verdict.decision === "ask") {
+    const { reason, rules, path } = verdict;
+    const { diff } = prepared;
+    const command = access.kind === "command" ? access.command : undefined;
+    const answer = await context.ask({ type: "approval", tool: tool.name, reason, rules, path, command, diff });
+    if (answer.type === "refuse") return refused(answer);
+    if (answer.type === "always") await allowAlways(turn.cwd, rules);
+    // The user may have added a deny rule, or turned to plan mode, while the question stood.
+    const now = await judge(tool.name, access, turn.policy());
+    if (now.decision === "deny") return { outcome: "refused", text: now.message };
+  }
+  turn.signal.throwIfAborted();
+  turn.rows.show(row(call, "running"));
+  return prepared.run();
+}
+
+function refused({ reason }: Extract<Answer, { type: "refuse" }>): ToolResult {
+  return { outcome: "refused", text: `This call was refused. ${reason?.trim() || "The user gave no reason."}` };
+}
+
+function parseArguments(json: string): unknown {
+  try {
+    return JSON.parse(json.trim() || "{}");
+  } catch (error) {
+    throw new ProblemError("invalid", `The arguments are not valid JSON: ${(error as Error).message}`);
+  }
+}
+
+const row = ({ id, block }: Call, status: "waiting" | "running"): Item => ({ ...callItem(id, block), status });
+
+function toolContext(turn: Turn, call: Call): ToolContext {
+  const { cwd, signal, settings, workbench } = turn;
+  return {
+    cwd,
+    signal,
+    workbench,
+    env: settings.env,
+    secrets: settings.secrets,
+    mode: () => turn.policy().mode,
+    setMode: (mode) => turn.setMode(mode),
+    hiddenFiles: () => hiddenFiles(turn.policy()),
+    mayRead: async (path) => (await judge("Read", { kind: "read", path }, turn.policy())).decision === "allow",
+    progress: (text) => turn.rows.append(call.id, text),
+    ask(request: AskRequest) {
+      turn.rows.show(row(call, "waiting"));
+      return turn.ask({ ...request, id: call.id });
+    },
+  };
+}

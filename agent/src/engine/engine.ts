@@ -1,0 +1,45 @@
+import type { Answer, Ask, Item, PermissionMode, SessionState } from "@wavedeck/protocol";
+import type { Policy } from "../permissions/types.ts";
+import type { Settings } from "../settings/settings.ts";
+import type { Target } from "../settings/types.ts";
+import type { Workbench } from "../tools/workbench.ts";
+import type { Context } from "../transcripts/context.ts";
+import type { Entry } from "../transcripts/entries.ts";
+
+/** Rows that are still changing, and so are in no transcript yet. */
+export interface LiveRows {
+  show(item: Item): void;
+  append(id: string, text: string): void;
+  remove(id: string): void;
+}
+
+/** What a session lends its engine for one turn. */
+export interface Turn {
+  sessionId: string;
+  cwd: string;
+  createdAt: number;
+  signal: AbortSignal;
+  settings: Settings;
+  workbench: Workbench;
+  /** Follows what is recorded. */
+  context: Context;
+  rows: LiveRows;
+  /** Resolves when the entry is on disk. */
+  record(entry: Entry): Promise<void>;
+  report(patch: Partial<Pick<SessionState, "activity" | "retry">>): void;
+  /** The permissions at this moment. */
+  policy(): Policy;
+  setMode(mode: PermissionMode): Promise<void>;
+  /** Rejects when the turn is stopped. */
+  ask(ask: Ask): Promise<Answer>;
+  hasSteering(): boolean;
+  /** Moves steering messages from the queue into the conversation. */
+  takeSteering(): Promise<void>;
+}
+
+/** Answers the conversation as it stands. A turn that cannot finish throws a `ProblemError`. */
+export interface Engine {
+  run(turn: Turn, target: Target): Promise<void>;
+  /** A capability: an engine that manages its own context leaves it out. */
+  compact?(turn: Turn, target: Target, focus: string): Promise<void>;
+}

@@ -1,0 +1,118 @@
+import { ProblemError } from "@wavedeck/protocol";
+import { ContextOverflow } from "../models/errors.ts";
+import type { Target } from "../settings/types.ts";
+import { toolSpecs } from "../tools/index.ts";
+import { type Call, callsOf } from "../transcripts/context.ts";
+import { type EntryOf, stampNow } from "../transcripts/entries.ts";
+import { textOf } from "../transcripts/reply.ts";
+import { runCalls } from "./calls.ts";
+import { compact, noProgress } from "./compaction.ts";
+import { contextLimit, learnWindow } from "./context-limit.ts";
+import { contextTokens, type Preamble } from "./context-size.ts";
+import type { Engine, Turn } from "./engine.ts";
+import { toMessages } from "./messages.ts";
+import { systemPrompt } from "./prompt.ts";
+import { requestReply } from "./reply.ts";
+
+/** The rest of the window is for the reply, and for the summary's own request. */
+const COMPACT_AT = 0.85;
+const MOST_REPEATS = 12;
+
+const PLAN_ON = "Plan mode is on. Investigate and change nothing. When you have a plan, present it with ExitPlanMode.";
+const PLAN_OFF = "Plan mode is off. You may make changes.";
+
+export const builtInEngine: Engine = {
+  async run(turn, target) {
+    const preamble = await preambleFor(turn);
+    const repeats = repeatCounter();
+    for (let step = 0; ; step++) {
+      await turn.takeSteering();
+      const reply = await nextReply(turn, target, preamble);
+      const calls = callsOf(reply);
+      await runCalls(turn, calls);
+      if (calls.length === 0) {
+        assertFinished(reply, step);
+        if (!turn.hasSteering()) return;
+      } else if (repeats(turn, calls) >= MOST_REPEATS) {
+        throw new ProblemError("looping", `The model made the same call ${MOST_REPEATS} times with the same result.`);
+      }
+      turn.signal.throwIfAborted();
+    }
+  },
+
+  async compact(turn, target, focus) {
+    if (!(await compact(turn, target, await preambleFor(turn), focus))) {
+      throw new ProblemError("nothingToCompact", "There is nothing to compact yet.");
+    }
+  },
+};
+
+async function preambleFor(turn: Turn): Promise<Preamble> {
+  return { system: await systemPrompt(turn), tools: toolSpecs(), cacheKey: turn.sessionId };
+}
+
+/** Compacts at most twice, once by our count and once if the server disagrees, so it cannot go round in circles. */
+async function nextReply(turn: Turn, target: Target, preamble: Preamble): Promise<EntryOf<"assistant">> {
+  const request = async (): Promise<EntryOf<"assistant">> => {
+    await addNotes(turn);
+    return requestReply(turn, target, { ...preamble, messages: toMessages(turn.context) });
+  };
+  const threshold = contextLimit(target) * COMPACT_AT;
+  if (contextTokens(preamble, turn.context) > threshold) {
+    if (compactedInVain(turn, threshold)) throw noProgress();
+    await compact(turn, target, preamble);
+  }
+  try {
+    return await request();
+  } catch (error) {
+    if (!(error instanceof ContextOverflow)) throw error;
+    if (error.limit) learnWindow(target, error.limit);
+    if (!(await compact(turn, target, preamble))) throw error;
+    return request();
+  }
+}
+
+/** Whether the request right after the last compaction was still too large, and the user has not spoken since. */
+function compactedInVain({ context: { compaction, entries } }: Turn, threshold: number): boolean {
+  const since = compaction ? entries.slice(compaction.kept) : [];
+  const reply = since.find((entry) => entry.type === "assistant");
+  return reply !== undefined && reply.usage.input > threshold && !since.some(({ type }) => type === "user");
+}
+
+/** News goes at the end of the conversation, where it leaves the cached beginning alone. */
+async function addNotes(turn: Turn): Promise<void> {
+  const notes = turn.workbench.takeJobNews();
+  const planning = turn.policy().mode === "plan";
+  const told = turn.context.entries.findLast(
+    (entry) => entry.type === "note" && [PLAN_ON, PLAN_OFF].includes(entry.text),
+  );
+  if (planning !== (told?.type === "note" && told.text === PLAN_ON)) notes.push(planning ? PLAN_ON : PLAN_OFF);
+  for (const text of notes) await turn.record({ type: "note", ...stampNow(), text: turn.settings.secrets.mask(text) });
+}
+
+function assertFinished({ stop, blocks }: EntryOf<"assistant">, step: number): void {
+  if (stop === "length") {
+    throw new ProblemError(
+      "outputLimit",
+      "The reply was cut at the output limit. Ask to continue, or raise WAVE_MAX_OUTPUT_TOKENS.",
+    );
+  }
+  if (stop === "refusal") throw new ProblemError("refusal", "The provider declined to answer.");
+  // After its tools have run, a model may well have nothing to add.
+  if (step === 0 && !textOf(blocks)) {
+    throw new ProblemError("emptyReply", "The model sent an empty reply.");
+  }
+}
+
+/** Counts how many steps in a row made the same calls and got the same results. */
+function repeatCounter(): (turn: Turn, calls: Call[]) => number {
+  let previous = "";
+  let count = 0;
+  return ({ context }, calls) => {
+    const results = context.entries.slice(-calls.length).map((entry) => entry.type === "result" && entry.text);
+    const step = JSON.stringify([calls.map(({ block }) => [block.name, block.arguments]), results.sort()]);
+    count = step === previous ? count + 1 : 1;
+    previous = step;
+    return count;
+  };
+}

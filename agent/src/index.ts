@@ -1,0 +1,128 @@
+import {
+  type Answer,
+  type Api,
+  type Ask,
+  apis,
+  Mode,
+  type PermissionMode,
+  type Problem,
+  ProblemError,
+  Prompt,
+  type SessionEvent,
+  type Usage,
+} from "@wavedeck/protocol";
+import * as z from "zod/mini";
+import { openHeadless, runTurn } from "./sessions/headless.ts";
+import type { Session } from "./sessions/session.ts";
+import { settingsProblems } from "./sessions/setup.ts";
+import { TokenCount } from "./settings/file.ts";
+import { serial } from "./system/serial.ts";
+import { validate } from "./system/validate.ts";
+
+export type { Answer, Api, Ask, PermissionMode, Problem, SessionEvent, Usage };
+export { ProblemError };
+
+/** What is left out comes from the user's settings and the `WAVE_*` variables. */
+export interface AgentOptions {
+  /** The folder to work in. The default is the current one. */
+  workdir?: string;
+  /** The id of a session to go on with. */
+  resume?: string;
+  baseURL?: string;
+  apiKey?: string;
+  /** What `baseURL` speaks. The default is chat completions. */
+  api?: Api;
+  /** A connected provider's id, in place of `baseURL`. */
+  provider?: string;
+  model?: string;
+  permissionMode?: PermissionMode;
+  language?: string;
+  maxInputTokens?: number;
+  /** The limit for one reply. */
+  maxTokens?: number;
+  defaultHeaders?: Record<string, string>;
+  fetch?: typeof fetch;
+  onEvent?(event: SessionEvent): void;
+  /** Answers approvals, questions and plans. Without it they are refused, and the model is told. */
+  onAsk?(ask: Ask): Answer | Promise<Answer>;
+}
+
+export interface AgentReply {
+  text: string;
+  usage: Usage;
+  /** True if `stop` or `destroy` ended the turn. */
+  stopped: boolean;
+}
+
+const text = z.string().check(z.trim(), z.minLength(1));
+const callback = <T>(): z.ZodMiniType<T> => z.custom<T>((value) => typeof value === "function", "expected a function");
+
+const Options: z.ZodMiniType<AgentOptions> = z.partial(
+  z.strictObject({
+    workdir: text,
+    resume: text,
+    baseURL: z.url({ protocol: /^https?$/ }),
+    apiKey: text,
+    api: z.enum(apis),
+    provider: text,
+    model: text,
+    permissionMode: Mode,
+    language: text,
+    maxInputTokens: TokenCount,
+    maxTokens: TokenCount,
+    defaultHeaders: z.record(z.string(), z.string()),
+    fetch: callback<typeof fetch>(),
+    onEvent: callback<AgentOptions["onEvent"]>(),
+    onAsk: callback<AgentOptions["onAsk"]>(),
+  }),
+);
+
+/** One session, driven by a program. It is stored like any other, and shows up in the interface. */
+export class Agent {
+  readonly #session: Session;
+  readonly #inOrder = serial();
+  #destroyed = false;
+
+  private constructor(session: Session) {
+    this.#session = session;
+  }
+
+  static async create(options: AgentOptions = {}): Promise<Agent> {
+    const { workdir, resume, onEvent, onAsk, ...overrides } = validate(Options, options, "Invalid options");
+    const session = openHeadless({ cwd: workdir, resume }, { overrides, answerer: onAsk });
+    // Says now, not at the first message, that no model is set.
+    session.settings.target(session.transcript.state.model);
+    // The listener runs apart from the turn, so that what it throws cannot leave the session half changed.
+    if (onEvent) session.feed.listen((event) => queueMicrotask(() => onEvent(event)));
+    return new Agent(session);
+  }
+
+  get sessionId(): string {
+    return this.#session.id;
+  }
+
+  /** Settings that are wrong or were left out. */
+  get problems(): Problem[] {
+    return settingsProblems(this.#session.settings, this.#session.cwd);
+  }
+
+  /** Resolves when the turn ends, and rejects with a `ProblemError` if it fails. Overlapping calls take turns. */
+  sendMessage(text: string): Promise<AgentReply> {
+    return this.#inOrder(async () => {
+      if (this.#destroyed) throw new ProblemError("invalid", "This agent has been destroyed.");
+      const { problem, ...reply } = await runTurn(this.#session, validate(Prompt, { text }, "Invalid message"));
+      if (problem && problem.code !== "stopped") throw new ProblemError(problem.code, problem.message);
+      return { ...reply, stopped: problem !== undefined };
+    });
+  }
+
+  stop(): Promise<void> {
+    return this.#session.runner.stop();
+  }
+
+  /** Stops the turn and ends every process that the session started. The conversation stays on disk. */
+  destroy(): Promise<void> {
+    this.#destroyed = true;
+    return this.#session.dispose();
+  }
+}

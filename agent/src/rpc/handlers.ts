@@ -1,0 +1,99 @@
+import { homedir } from "node:os";
+import { type Method, type Params, PROTOCOL_VERSION, ProblemError, type Result, type Setup } from "@wavedeck/protocol";
+import { browseFolder, pickFolder, recentFolders } from "../sessions/folders.ts";
+import type { Session } from "../sessions/session.ts";
+import { readDraft, readPreferences, saveDraft, savePreference } from "../sessions/view-store.ts";
+import { version } from "../system/version.ts";
+import type { Hub } from "./hub.ts";
+import type { Peer } from "./peer.ts";
+
+export interface Caller {
+  hub: Hub;
+  peer: Peer;
+  signal: AbortSignal;
+}
+
+type Handlers = { [M in Method]: (params: Params<M>, caller: Caller) => Result<M> | Promise<Result<M>> };
+
+const setup = () => import("../sessions/setup.ts");
+const attachments = () => import("../transcripts/attachments.ts");
+
+const inSession =
+  <P extends { sessionId: string }, R>(handle: (session: Session, params: P, caller: Caller) => R | Promise<R>) =>
+  async (params: P, caller: Caller): Promise<R> =>
+    handle((await caller.hub.sessions()).get(params.sessionId), params, caller);
+
+async function announceSetup(hub: Hub): Promise<Setup> {
+  const current = (await setup()).currentSetup(recentFolders()[0]);
+  hub.broadcast("setup/changed", current);
+  (await hub.sessions()).reloadSettings();
+  return current;
+}
+
+export const handlers: Handlers = {
+  initialize({ protocol = PROTOCOL_VERSION }) {
+    if (protocol !== PROTOCOL_VERSION) {
+      throw new ProblemError(
+        "version",
+        `This agent speaks protocol ${PROTOCOL_VERSION}, not ${protocol}. Update both ends.`,
+      );
+    }
+    return { version, protocol, home: homedir(), platform: process.platform, folder: recentFolders()[0] ?? null };
+  },
+
+  "setup/get": async () => (await setup()).currentSetup(recentFolders()[0]),
+  "provider/discover": async ({ provider }, { signal }) => (await setup()).discover(provider, signal),
+  "provider/test": async ({ provider, model }, { signal }) => (await setup()).test(provider, model, signal),
+  async "provider/save"(params, { hub }) {
+    await (await setup()).saveProvider(params);
+    return announceSetup(hub);
+  },
+  async "provider/remove"({ id }, { hub }) {
+    await (await setup()).removeProvider(id);
+    return announceSetup(hub);
+  },
+
+  "folder/recent": recentFolders,
+  "folder/browse": ({ path }) => browseFolder(path),
+  async "folder/pick"({ path }, { hub }) {
+    const folder = pickFolder(path);
+    await announceSetup(hub);
+    return folder;
+  },
+  "file/search": async ({ cwd, query }, { signal }) =>
+    (await import("../sessions/file-search.ts")).searchFiles(cwd, query, signal),
+
+  "attachment/put": async ({ name, mediaType, base64 }) =>
+    (await attachments()).storeAttachment(name, mediaType, Buffer.from(base64, "base64")),
+  "attachment/get": async ({ id }) => ({ base64: (await attachments()).readAttachment(id).toString("base64") }),
+
+  "draft/get": ({ key }) => readDraft(key),
+  "draft/set": ({ key, prompt }) => saveDraft(key, prompt),
+  "prompt/history": async ({ cwd }) => (await import("../sessions/prompt-history.ts")).promptHistory(cwd),
+  "preference/get": readPreferences,
+  "preference/set": ({ key, value }) => savePreference(key, value),
+
+  "session/list": async (params, { hub }) => (await hub.sessions()).list(params),
+  "session/create": async ({ cwd, ...choices }, { hub }) => ({
+    sessionId: (await hub.sessions()).create(cwd, choices).id,
+  }),
+  "session/attach": inSession(async (session, { sessionId }, { peer }) => {
+    const { snapshot, detach } = await session.attach((seq, events) =>
+      peer.notify("session/events", { sessionId, seq, events }),
+    );
+    peer.follow(sessionId, detach);
+    return snapshot;
+  }),
+  // Through the same queue as attaching, which it must not overtake.
+  "session/detach": inSession(({ runner }, { sessionId }, { peer }) =>
+    runner.inOrder(() => {}).then(() => peer.follow(sessionId)),
+  ),
+  "session/items": inSession((session, { limit, cursor }) => session.page(limit, cursor)),
+  "session/send": inSession(({ runner }, { prompt, id, steer }) => runner.send(prompt, { id, steer })),
+  "session/stop": inSession(({ runner }) => runner.stop()),
+  "session/configure": inSession((session, { model, mode }) => session.configure({ model, mode })),
+  "session/answer": inSession(({ asks }, { askId, answer }) => asks.answer(askId, answer)),
+  "queue/steer": inSession(({ runner }, { id }) => runner.steer(id)),
+  "queue/take": inSession(({ runner }, { id }) => runner.take(id)),
+  "job/stop": inSession(({ workbench }, { jobId }) => workbench.stopJob(jobId)),
+};

@@ -1,0 +1,28 @@
+import type { Notification, Payload } from "@wavedeck/protocol";
+import type { Sessions } from "../sessions/sessions.ts";
+
+export interface Listener {
+  notify<N extends Notification>(method: N, payload: Payload<N>): Promise<void>;
+}
+
+/** What all connections to one agent share. */
+export class Hub {
+  readonly listeners = new Set<Listener>();
+  private loaded?: Promise<Sessions>;
+
+  /** Loaded on first use, which keeps it out of the way of the handshake. */
+  sessions(): Promise<Sessions> {
+    this.loaded ??= import("../sessions/sessions.ts").then(
+      ({ Sessions }) => new Sessions((summary) => this.broadcast("session/changed", summary)),
+    );
+    return this.loaded;
+  }
+
+  broadcast<N extends Notification>(method: N, payload: Payload<N>): void {
+    for (const listener of this.listeners) void listener.notify(method, payload);
+  }
+
+  async dispose(): Promise<void> {
+    await (await this.loaded)?.dispose();
+  }
+}

@@ -1,0 +1,58 @@
+import { type Answer, type Ask, ProblemError } from "@wavedeck/protocol";
+
+/** The questions that wait for the user. They never expire; only an answer or Stop ends one. */
+export class Asks {
+  private readonly waiting = new Map<string, { ask: Ask; settle(answer: Answer): void }>();
+
+  constructor(private readonly onChange: () => void) {}
+
+  get open(): Ask[] {
+    return [...this.waiting.values()].map(({ ask }) => ask);
+  }
+
+  async ask(ask: Ask, signal: AbortSignal, answerer?: (ask: Ask) => Answer | Promise<Answer>): Promise<Answer> {
+    signal.throwIfAborted();
+    let stop = (): void => {};
+    try {
+      return await new Promise<Answer>((settle, reject) => {
+        stop = () => reject(signal.reason);
+        signal.addEventListener("abort", stop);
+        this.waiting.set(ask.id, { ask, settle });
+        if (answerer)
+          Promise.resolve(answerer(ask))
+            .then((answer) => this.answer(ask.id, answer))
+            .catch(reject);
+        else this.onChange();
+      });
+    } finally {
+      signal.removeEventListener("abort", stop);
+      this.waiting.delete(ask.id);
+      this.onChange();
+    }
+  }
+
+  answer(id: string, answer: Answer): void {
+    const waiting = this.waiting.get(id);
+    if (!waiting) throw new ProblemError("notFound", "This question is no longer open.");
+    if (!fits(answer, waiting.ask))
+      throw new ProblemError("invalid", `This answer does not fit the open ${waiting.ask.type}.`);
+    waiting.settle(answer);
+  }
+}
+
+function fits(answer: Answer, ask: Ask): boolean {
+  switch (answer?.type) {
+    case "refuse":
+      return true;
+    case "once":
+      return ask.type === "approval";
+    case "always":
+      return ask.type === "approval" && ask.rules.length > 0;
+    case "answers":
+      return ask.type === "question" && answer.answers.length === ask.questions.length;
+    case "approvePlan":
+      return ask.type === "plan";
+    default:
+      return false;
+  }
+}

@@ -1,0 +1,20 @@
+import type { Problem } from "@wavedeck/protocol";
+import { type Context, unanswered } from "../transcripts/context.ts";
+import { type Entry, stampNow } from "../transcripts/entries.ts";
+import type { Transcript } from "../transcripts/transcript.ts";
+
+export const INTERRUPTED: Problem = { code: "interrupted", message: "Wavedeck ended while this turn was running." };
+export const STOPPED: Problem = { code: "stopped", message: "Stopped." };
+
+const CUT_SHORT =
+  "Interrupted: Wavedeck ended before this call had a result. It may have run in part, and it was not run again. Check its effects before you repeat it.";
+
+/** Ends a turn in the transcript, giving every call that lacks a result one that says so. */
+export async function closeTurn(transcript: Transcript, context: Context, problem?: Problem): Promise<void> {
+  const entries = unanswered(context).map(
+    (id): Entry => ({ type: "result", ...stampNow(id), outcome: "interrupted", text: CUT_SHORT }),
+  );
+  if (problem) entries.push({ type: "notice", ...stampNow(), problem });
+  if (entries.length > 0) await transcript.append(...entries);
+  await transcript.saveState(() => ({ turnOpen: false }));
+}

@@ -1,0 +1,46 @@
+import { randomUUID } from "node:crypto";
+import { Id, ProblemError, type Prompt } from "@wavedeck/protocol";
+import { realFolder } from "../system/folder.ts";
+import { sessionsIn } from "../transcripts/listing.ts";
+import { noUsage } from "../transcripts/state.ts";
+import { Transcript } from "../transcripts/transcript.ts";
+import { Session, type SessionOptions } from "./session.ts";
+import type { TurnResult } from "./turn.ts";
+
+export interface Placement {
+  cwd?: string;
+  resume?: string;
+  continueLast?: boolean;
+}
+
+const NOBODY = "It needs the user, and nobody is here to answer. Go on without it, or say what you need.";
+
+/** A session for a program rather than a view. Unless the program answers, what would prompt is refused. */
+export function openHeadless(placement: Placement, options: SessionOptions): Session {
+  const answerer = options.answerer ?? (() => ({ type: "refuse", reason: NOBODY }) as const);
+  return new Session(transcriptFor(placement), { ...options, answerer });
+}
+
+function transcriptFor({ cwd, resume, continueLast }: Placement): Transcript {
+  if (resume !== undefined) {
+    if (!Id.safeParse(resume).success) throw new ProblemError("notFound", `"${resume}" is not a session id.`);
+    const transcript = Transcript.open(resume);
+    if (cwd !== undefined && realFolder(cwd) !== transcript.header.cwd) {
+      throw new ProblemError("invalid", `The session ${resume} works in ${transcript.header.cwd}, not in ${cwd}.`);
+    }
+    return transcript;
+  }
+  const folder = realFolder(cwd ?? ".");
+  if (!continueLast) return Transcript.create(randomUUID(), folder, {});
+  const [last] = sessionsIn(folder);
+  if (!last) throw new ProblemError("notFound", `There is no session to continue in ${folder}.`);
+  return Transcript.open(last.id);
+}
+
+/** Sends a message and waits for its turn to end. */
+export async function runTurn({ runner }: Session, prompt: Prompt): Promise<TurnResult> {
+  const earlier = runner.result;
+  await runner.send(prompt);
+  // A command such as /model starts no turn.
+  return (runner.result !== earlier && runner.result) || { text: "", usage: noUsage };
+}

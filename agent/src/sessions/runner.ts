@@ -1,0 +1,169 @@
+import {
+  limits,
+  type Problem,
+  ProblemError,
+  type Prompt,
+  type Queued,
+  type SessionState,
+  toProblem,
+} from "@wavedeck/protocol";
+import { realFolder } from "../system/folder.ts";
+import { serial } from "../system/serial.ts";
+import { type Entry, type SavedState, stampNow } from "../transcripts/entries.ts";
+import { closeTurn, INTERRUPTED } from "./closing.ts";
+import { commandOf } from "./commands.ts";
+import type { Session } from "./session.ts";
+import type { LiveTurn, TurnResult } from "./turn.ts";
+
+type Progress = Pick<SessionState, "activity" | "retry">;
+const IDLE: Progress = { activity: "idle", retry: null };
+
+/** Decides when a session's turns run: one at a time, under the transcript's lock, with a queue behind them. */
+export class Runner {
+  progress = IDLE;
+  /** How the latest turn ended, or will end. */
+  result?: Promise<TurnResult>;
+  /** Every change of the queue or the turn goes through here, so none sees another half done. */
+  readonly inOrder = serial();
+  private turn?: LiveTurn;
+
+  constructor(private readonly session: Session) {}
+
+  private get queue(): Queued[] {
+    return this.session.transcript.state.queue;
+  }
+
+  /** Resolves when the message is on disk, in the conversation or in the queue. */
+  async send(typed: Prompt, { id = stampNow().id, steer = false } = {}): Promise<void> {
+    const { session } = this;
+    if (!typed.text.trim() && !typed.files?.length && !typed.attachments?.length) {
+      throw new ProblemError("invalid", "The message is empty.");
+    }
+    session.reloadSettings();
+    const prompt = { ...typed, text: session.settings.secrets.mask(typed.text) };
+    const command = commandOf(prompt);
+    if (command.type === "model")
+      return session.configure({ model: session.settings.named(command.name, session.transcript.state.model) });
+    await this.inOrder(async () => {
+      if (this.queue.some((queued) => queued.id === id) || this.turn?.knows(id)) return;
+      if (!this.turn) return this.start({ id, prompt, steer });
+      if (this.queue.length >= limits.queue)
+        throw new ProblemError("tooLarge", `The queue holds at most ${limits.queue} messages.`);
+      await session.transcript.saveState(({ queue }) => ({ queue: [...queue, { id, prompt, steer }] }));
+    });
+  }
+
+  steer(id: string): Promise<void> {
+    return this.inOrder(() => {
+      const message = this.queued(id);
+      if (!this.turn) return this.start(message);
+      return this.session.transcript.saveState(({ queue }) => ({
+        queue: queue.map((queued) => (queued.id === id ? { ...queued, steer: true } : queued)),
+      }));
+    });
+  }
+
+  async take(id: string): Promise<Prompt> {
+    let prompt: Prompt = { text: "" };
+    await this.save(({ queue }) => {
+      prompt = this.queued(id).prompt;
+      return { queue: queue.filter((queued) => queued.id !== id) };
+    });
+    return prompt;
+  }
+
+  async stop(): Promise<void> {
+    await this.inOrder(() => this.turn?.stop());
+    await this.result;
+  }
+
+  save(change: (state: SavedState) => Partial<SavedState>): Promise<void> {
+    const { transcript } = this.session;
+    return this.inOrder(async () => {
+      if (this.turn) await transcript.saveState(change);
+      else if (transcript.stored) await this.locked(() => transcript.saveState(change));
+      else transcript.state = { ...transcript.state, ...change(transcript.state) };
+    });
+  }
+
+  /** Shows what other processes wrote, and closes a turn that a dead one left open. Reading goes on if that fails. */
+  catchUp(): Promise<void> {
+    const { transcript, feed } = this.session;
+    return this.inOrder(async () => {
+      if (this.turn) return;
+      let elsewhere = false;
+      try {
+        if (transcript.catchUp()) feed.reset();
+        if (transcript.state.turnOpen) await this.locked(async () => {});
+      } catch (error) {
+        elsewhere = toProblem(error).code === "locked";
+      }
+      this.report({ activity: elsewhere ? "elsewhere" : "idle" });
+    });
+  }
+
+  recorded(entry: Entry): void {
+    this.turn?.recorded(entry);
+  }
+
+  report(patch: Partial<Progress>): void {
+    this.progress = { ...this.progress, ...patch };
+    this.session.changed();
+  }
+
+  private queued(id: string): Queued {
+    const message = this.queue.find((queued) => queued.id === id);
+    if (!message) throw new ProblemError("notFound", "The message has already left the queue.");
+    return message;
+  }
+
+  /** Holds the lock for the task, and on for the turn if the task began one. */
+  private async locked(task: () => Promise<void>): Promise<void> {
+    const { transcript, feed } = this.session;
+    const behind = await transcript.lock();
+    try {
+      const abandoned = transcript.state.turnOpen;
+      if (abandoned) await closeTurn(transcript, transcript.context(), INTERRUPTED);
+      if (behind || abandoned) feed.reset();
+      await task();
+    } finally {
+      if (!this.turn) await transcript.unlock();
+    }
+  }
+
+  private start(message: Queued): Promise<void> {
+    return this.locked(() => this.begin(message));
+  }
+
+  private async begin(message: Queued): Promise<void> {
+    const { LiveTurn } = await import("./turn.ts");
+    realFolder(this.session.cwd);
+    this.session.reloadSettings();
+    const turn = new LiveTurn(this.session);
+    if (turn.knows(message.id)) return;
+    this.turn = turn;
+    try {
+      const work = await turn.accept(message);
+      this.report({ activity: "working" });
+      this.result = turn.run(work).then((problem) => this.inOrder(() => this.end(turn, problem)));
+    } catch (error) {
+      this.turn = undefined;
+      throw error;
+    }
+  }
+
+  private async end(turn: LiveTurn, ending: Problem | undefined): Promise<TurnResult> {
+    const { transcript, options } = this.session;
+    const problem = await turn.close(ending);
+    this.turn = undefined;
+    const next = this.queue.find(({ steer }) => steer) ?? this.queue[0];
+    if (next && !problem && !turn.signal.aborted && !options.answerer) {
+      await this.begin(next).catch((error) => turn.close(toProblem(error)));
+    }
+    if (!this.turn) {
+      await transcript.unlock();
+      this.report(IDLE);
+    }
+    return turn.result(problem);
+  }
+}

@@ -1,0 +1,170 @@
+import { existsSync } from "node:fs";
+import type { Answer, Ask, ItemPage, Job, ModelRef, SessionState, SessionSummary } from "@wavedeck/protocol";
+import { ProblemError } from "@wavedeck/protocol";
+import { contextLimit } from "../engine/context-limit.ts";
+import type { Policy } from "../permissions/types.ts";
+import { readRules } from "../settings/rules.ts";
+import { type Overrides, Settings } from "../settings/settings.ts";
+import { deckPath } from "../system/paths.ts";
+import { Workbench } from "../tools/workbench.ts";
+import type { SavedState } from "../transcripts/entries.ts";
+import type { Transcript } from "../transcripts/transcript.ts";
+import { Asks } from "./asks.ts";
+import { Feed } from "./feed.ts";
+import type { Deliver } from "./outbox.ts";
+import { Runner } from "./runner.ts";
+
+export const PAGE_ROWS = 60;
+
+/** How often a session that somebody watches looks for another process's writes. */
+const FOLLOW_INTERVAL_MS = 1000;
+
+export interface SessionOptions {
+  overrides?: Overrides;
+  /** Answers in place of a user at a view. Such a session also leaves the messages queued in a view alone. */
+  answerer?(ask: Ask): Answer | Promise<Answer>;
+  onChange?(summary: SessionSummary): void;
+}
+
+export type Choices = Pick<SavedState, "model" | "mode">;
+
+/** One conversation in this process: what it is set to, and how views see it. Its runner does the work. */
+export class Session {
+  readonly cwd: string;
+  readonly feed: Feed;
+  readonly asks = new Asks(() => this.changed());
+  readonly runner: Runner;
+  readonly workbench: Workbench;
+  /** Read again at the start of each turn, and whenever a view could show something out of date. */
+  settings: Settings;
+  private readonly overrides: Overrides;
+  private readonly outputFolder: string;
+  private jobs: Job[] = [];
+  private follower?: NodeJS.Timeout;
+  private announced = "";
+
+  constructor(
+    readonly transcript: Transcript,
+    readonly options: SessionOptions = {},
+  ) {
+    this.cwd = transcript.header.cwd;
+    this.overrides = { ...options.overrides };
+    this.settings = new Settings(this.overrides);
+    this.outputFolder = deckPath("outputs", transcript.id);
+    this.feed = new Feed(
+      () => this.state(),
+      () => this.page(),
+    );
+    this.runner = new Runner(this);
+    this.workbench = new Workbench({
+      outputFolder: this.outputFolder,
+      onJobs: (jobs) => {
+        this.jobs = jobs;
+        this.changed();
+      },
+    });
+    transcript.onEntry = (entry) => {
+      this.runner.recorded(entry);
+      this.feed.recorded(entry);
+      this.changed();
+    };
+  }
+
+  get id(): string {
+    return this.transcript.id;
+  }
+
+  async attach(deliver: Deliver): Promise<ReturnType<Feed["attach"]>> {
+    await this.runner.catchUp();
+    this.reloadSettings();
+    this.follower ??= setInterval(() => {
+      if (this.feed.watched) void this.runner.catchUp();
+      else this.stopFollowing();
+    }, FOLLOW_INTERVAL_MS).unref();
+    return this.feed.attach(deliver);
+  }
+
+  page(count = PAGE_ROWS, cursor?: string): ItemPage {
+    return this.transcript.page(count, cursor);
+  }
+
+  async configure(choices: Choices): Promise<void> {
+    const { model, mode } = choices;
+    this.reloadSettings();
+    if (model) assertConnected(this.settings, model);
+    await this.runner.save(() => ({ ...(model && { model }), ...(mode && { mode }) }));
+    // What the user picks now beats what the program was started with.
+    if (model) Object.assign(this.overrides, { model: undefined, provider: undefined });
+    if (mode) this.overrides.permissionMode = undefined;
+    this.changed();
+  }
+
+  reloadSettings(): void {
+    this.settings = new Settings(this.overrides);
+    this.changed();
+  }
+
+  policy(): Policy {
+    const { cwd, settings, transcript } = this;
+    const mode = settings.mode(transcript.state.mode);
+    return { cwd, mode, rules: readRules(cwd), readable: [this.outputFolder], env: settings.env };
+  }
+
+  state(): SessionState {
+    const { title, queue, todos, usage, context, ...chosen } = this.transcript.state;
+    const model = this.settings.model(chosen.model);
+    return {
+      cwd: this.cwd,
+      title,
+      model,
+      mode: this.settings.mode(chosen.mode),
+      ...this.runner.progress,
+      asks: this.asks.open,
+      queue,
+      todos,
+      jobs: this.jobs,
+      usage,
+      context: { ...context, limit: model ? contextLimit(this.settings.target(chosen.model)) : 0 },
+      folderMissing: !existsSync(this.cwd),
+    };
+  }
+
+  get status(): SessionSummary["status"] {
+    if (this.asks.open.length > 0) return "waiting";
+    return this.runner.progress.activity === "idle" ? "idle" : "running";
+  }
+
+  changed(): void {
+    this.feed.publish();
+    const { id, cwd, status, transcript } = this;
+    const { title } = transcript.state;
+    if (!transcript.stored || this.announced === `${status} ${title}`) return;
+    this.announced = `${status} ${title}`;
+    this.options.onChange?.({
+      id,
+      cwd,
+      title,
+      status,
+      createdAt: transcript.header.at,
+      updatedAt: transcript.updatedAt,
+    });
+  }
+
+  /** Ends the turn and every process that the session started. */
+  async dispose(): Promise<void> {
+    this.stopFollowing();
+    await this.runner.stop();
+    await this.workbench.dispose();
+  }
+
+  private stopFollowing(): void {
+    clearInterval(this.follower);
+    this.follower = undefined;
+  }
+}
+
+export function assertConnected(settings: Settings, { provider }: ModelRef): void {
+  if (!settings.connections.some(({ id }) => id === provider)) {
+    throw new ProblemError("noModel", `The provider "${provider}" is not connected.`);
+  }
+}

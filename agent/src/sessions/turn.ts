@@ -1,0 +1,187 @@
+import { setMaxListeners } from "node:events";
+import {
+  type Answer,
+  type Ask,
+  type PermissionMode,
+  type Problem,
+  ProblemError,
+  type Queued,
+  toProblem,
+  type Usage,
+} from "@wavedeck/protocol";
+import type { Engine, LiveRows, Turn } from "../engine/engine.ts";
+import { builtInEngine } from "../engine/loop.ts";
+import type { Policy } from "../permissions/types.ts";
+import type { Settings } from "../settings/settings.ts";
+import type { Target } from "../settings/types.ts";
+import type { Workbench } from "../tools/workbench.ts";
+import { attachmentPath } from "../transcripts/attachments.ts";
+import { type Context, extendContext } from "../transcripts/context.ts";
+import { type Entry, stampNow } from "../transcripts/entries.ts";
+import { textOf } from "../transcripts/reply.ts";
+import { addUsage, noUsage } from "../transcripts/state.ts";
+import { closeTurn, STOPPED } from "./closing.ts";
+import { commandOf } from "./commands.ts";
+import type { Session } from "./session.ts";
+import { runShell } from "./shell.ts";
+import { userEntry } from "./user-entry.ts";
+
+export interface TurnResult {
+  /** The model's last words. */
+  text: string;
+  usage: Usage;
+  problem?: Problem;
+}
+
+type Work = () => Promise<void>;
+
+/** One turn, from the message that starts it to its last entry. It is what the engine sees of the session. */
+export class LiveTurn implements Turn {
+  readonly sessionId: string;
+  readonly cwd: string;
+  readonly createdAt: number;
+  readonly settings: Settings;
+  readonly workbench: Workbench;
+  readonly context: Context;
+  readonly rows: LiveRows;
+  private readonly controller = new AbortController();
+  readonly signal = this.controller.signal;
+  private readonly engine: Engine = builtInEngine;
+  private target?: Target;
+  private text = "";
+  private usage = noUsage;
+
+  constructor(private readonly session: Session) {
+    this.sessionId = session.id;
+    this.cwd = session.cwd;
+    this.createdAt = session.transcript.header.at;
+    this.settings = session.settings;
+    this.workbench = session.workbench;
+    this.context = session.transcript.context();
+    this.rows = session.feed;
+    // Every call that runs side by side listens.
+    setMaxListeners(0, this.signal);
+  }
+
+  /** Puts the message on disk and returns its work. What can be refused is refused first, while the sender has the text. */
+  async accept(message: Queued): Promise<Work> {
+    const { id, prompt } = message;
+    const command = commandOf(prompt);
+    if (command.type === "shell") {
+      await this.record({ type: "shell", ...stampNow(id), command: prompt.text });
+      return () => runShell(id, prompt.text, this);
+    }
+    if (command.type === "clear") {
+      await this.open(id);
+      this.workbench.forgetFiles();
+      return () => this.record({ type: "clear", ...stampNow(id) });
+    }
+    const target = this.settings.target(this.session.transcript.state.model);
+    this.target = target;
+    // Throws if the deny rules cannot be read.
+    this.policy();
+    if (command.type === "compact") {
+      const { compact } = this.engine;
+      if (!compact || !this.context.entries.length)
+        throw new ProblemError("nothingToCompact", "There is nothing to compact.");
+      await this.open(id);
+      return () => compact(this, target, command.focus);
+    }
+    await this.record(await userEntry(message, this, target));
+    return () => this.engine.run(this, target);
+  }
+
+  /** Never rejects: it gives the reason why the work did not finish. */
+  async run(work: Work): Promise<Problem | undefined> {
+    try {
+      await work();
+      return undefined;
+    } catch (error) {
+      const { code, message } = toProblem(error);
+      return this.signal.aborted && code !== "storage"
+        ? STOPPED
+        : { code, message: this.settings.secrets.mask(message) };
+    }
+  }
+
+  /** Returns how the turn ended, which is as a failure if the disk refuses its last entries. */
+  async close(problem: Problem | undefined): Promise<Problem | undefined> {
+    const { transcript, feed } = this.session;
+    try {
+      await closeTurn(transcript, this.context, problem);
+      return problem;
+    } catch (error) {
+      const failure = toProblem(error);
+      feed.show({ type: "notice", id: stampNow().id, problem: failure });
+      return failure;
+    }
+  }
+
+  result(problem: Problem | undefined): TurnResult {
+    return { text: this.text, usage: this.usage, problem };
+  }
+
+  stop(): void {
+    this.controller.abort();
+  }
+
+  knows(messageId: string): boolean {
+    return this.context.entries.some(({ id }) => id === messageId);
+  }
+
+  recorded(entry: Entry): void {
+    extendContext(this.context, entry);
+    if (entry.type === "assistant" || entry.type === "compaction") this.usage = addUsage(this.usage, entry.usage);
+    if (entry.type === "assistant") this.text = textOf(entry.blocks) || this.text;
+  }
+
+  record(entry: Entry): Promise<void> {
+    return this.session.transcript.append(entry);
+  }
+
+  report: Turn["report"] = (patch) => this.session.runner.report(patch);
+
+  policy(): Policy {
+    const policy = this.session.policy();
+    const attached = this.context.entries.flatMap((entry) => (entry.type === "user" && entry.prompt.attachments) || []);
+    return {
+      ...policy,
+      env: this.settings.env,
+      readable: [...policy.readable, ...attached.map(({ id }) => attachmentPath(id))],
+    };
+  }
+
+  setMode(mode: PermissionMode): Promise<void> {
+    return this.session.configure({ mode });
+  }
+
+  ask(ask: Ask): Promise<Answer> {
+    return this.session.asks.ask(ask, this.signal, this.session.options.answerer);
+  }
+
+  hasSteering(): boolean {
+    return this.steering().length > 0;
+  }
+
+  async takeSteering(): Promise<void> {
+    const { target } = this;
+    if (!target || !this.hasSteering()) return;
+    await this.session.runner.inOrder(async () => {
+      for (const message of this.steering()) await this.record(await userEntry(message, this, target));
+    });
+  }
+
+  /** Commands cannot join a turn, and a turn run with no view leaves a view's queue alone. */
+  private steering(): Queued[] {
+    const { transcript, options } = this.session;
+    if (options.answerer) return [];
+    return transcript.state.queue.filter(({ steer, prompt }) => steer && commandOf(prompt).type === "message");
+  }
+
+  private open(messageId: string): Promise<void> {
+    return this.session.transcript.saveState(({ queue }) => ({
+      turnOpen: true,
+      queue: queue.filter(({ id }) => id !== messageId),
+    }));
+  }
+}

@@ -1,0 +1,54 @@
+import { type Attachment, ProblemError, type Queued, toProblem } from "@wavedeck/protocol";
+import { contextLimit } from "../engine/context-limit.ts";
+import type { Turn } from "../engine/engine.ts";
+import { toMessages } from "../engine/messages.ts";
+import { estimateTokens } from "../models/tokens.ts";
+import { judge } from "../permissions/judge.ts";
+import type { Target } from "../settings/types.ts";
+import { resolvePath } from "../system/paths.ts";
+import { readForModel } from "../tools/read.ts";
+import { attachmentPath, isImage } from "../transcripts/attachments.ts";
+import { type EntryOf, stampNow } from "../transcripts/entries.ts";
+
+type Included = NonNullable<EntryOf<"user">["included"]>[number];
+
+/** A message with its files read in. One that no context could hold is refused before it can clog the session. */
+export async function userEntry({ id, prompt }: Queued, turn: Turn, target: Target): Promise<EntryOf<"user">> {
+  const included = await Promise.all([
+    ...(prompt.files ?? []).map((file) => includeFile(file, turn)),
+    ...(prompt.attachments ?? []).map((attachment) => includeAttachment(attachment, turn)),
+  ]);
+  const entry: EntryOf<"user"> = { type: "user", ...stampNow(id), prompt, ...(included.length > 0 && { included }) };
+  const tokens = estimateTokens(toMessages({ entries: [entry] }));
+  if (tokens > contextLimit(target)) {
+    turn.workbench.forgetFiles();
+    throw new ProblemError(
+      "tooLarge",
+      `The message has about ${tokens} tokens, and ${target.model} takes ${contextLimit(target)}. Put long text in a file that the agent can search.`,
+    );
+  }
+  return entry;
+}
+
+async function includeFile(file: string, turn: Turn): Promise<Included> {
+  const path = resolvePath(turn.cwd, file);
+  const { decision } = await judge("Read", { kind: "read", path }, turn.policy());
+  // What Read could not open unasked is only named, which leaves it to the usual approval.
+  if (decision !== "allow") return { text: `<note>The user points to ${file}.</note>` };
+  return contents(path, `The user points to ${file}`, turn);
+}
+
+async function includeAttachment(attachment: Attachment, turn: Turn): Promise<Included> {
+  const { id, name, mediaType } = attachment;
+  if (isImage(mediaType)) return { text: `<note>The user attached ${name}.</note>`, images: [attachment] };
+  return contents(attachmentPath(id), `The user attached ${name}, stored as ${attachmentPath(id)}`, turn);
+}
+
+async function contents(path: string, introduction: string, { settings, workbench }: Turn): Promise<Included> {
+  try {
+    const { text, images } = await readForModel(path, { secrets: settings.secrets, workbench });
+    return { text: `<note>${introduction}:</note>\n<file>\n${text}\n</file>`, images };
+  } catch (error) {
+    return { text: `<note>${introduction}. ${toProblem(error).message}</note>` };
+  }
+}

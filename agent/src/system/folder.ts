@@ -1,0 +1,16 @@
+import { realpathSync, statSync } from "node:fs";
+import { ProblemError } from "@wavedeck/protocol";
+import { isMissing, storageError } from "./files.ts";
+import { resolvePath } from "./paths.ts";
+
+/** The real path of a folder as the user typed it. */
+export function realFolder(typed: string): string {
+  const path = resolvePath(".", typed);
+  try {
+    if (statSync(path).isDirectory()) return realpathSync.native(path);
+  } catch (error) {
+    if (!isMissing(error)) throw storageError("read", path, error);
+    throw new ProblemError("folderMissing", `The folder ${path} does not exist.`);
+  }
+  throw new ProblemError("folderMissing", `${path} is a file, not a folder.`);
+}

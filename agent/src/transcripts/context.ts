@@ -1,0 +1,66 @@
+import { blockId, type Entry, type EntryOf } from "./entries.ts";
+import { entriesBackward } from "./read.ts";
+import type { ToolCall } from "./reply.ts";
+
+export type ContextEntry = EntryOf<"user" | "assistant" | "shell" | "result" | "note">;
+
+/** What the model knows: the latest summary, and the entries that it does not replace. */
+export interface Context {
+  compaction?: EntryOf<"compaction">;
+  entries: ContextEntry[];
+}
+
+/** Several times the largest context window. */
+const MOST_BYTES = 64 * 1024 * 1024;
+
+const isContext = (entry: Entry): entry is ContextEntry =>
+  ["user", "assistant", "shell", "result", "note"].includes(entry.type);
+
+export function readContext(path: string, limit: number): Context {
+  const context: Context = { entries: [] };
+  let wanted = Infinity;
+  for (const { entry, start } of entriesBackward(path, limit)) {
+    if (entry.type === "clear" || wanted === 0) break;
+    if (entry.type === "compaction" && !context.compaction) {
+      context.compaction = entry;
+      wanted = entry.kept;
+    } else if (isContext(entry)) {
+      context.entries.push(entry);
+      wanted--;
+    }
+    if (limit - start > MOST_BYTES) break;
+  }
+  context.entries.reverse();
+  return context;
+}
+
+/** Keeps a context the same as `readContext` would find it after this entry. */
+export function extendContext(context: Context, entry: Entry): void {
+  if (isContext(entry)) context.entries.push(entry);
+  if (entry.type === "clear") Object.assign(context, { compaction: undefined, entries: [] });
+  if (entry.type === "compaction") {
+    Object.assign(context, { compaction: entry, entries: context.entries.slice(context.entries.length - entry.kept) });
+  }
+}
+
+/** The rows of the last reply or shell command that have no result yet. */
+export function unanswered({ entries }: Context): string[] {
+  const start = entries.findLastIndex((entry) => entry.type !== "result");
+  const last = entries[start];
+  const answered = new Set(entries.slice(start + 1).map(({ id }) => id));
+  const calls =
+    last?.type === "assistant" ? callsOf(last).map(({ id }) => id) : last?.type === "shell" ? [last.id] : [];
+  return calls.filter((id) => !answered.has(id));
+}
+
+export interface Call {
+  /** Of its row. The provider's own id may repeat. */
+  id: string;
+  block: ToolCall;
+}
+
+export function callsOf(reply: EntryOf<"assistant">): Call[] {
+  return reply.blocks.flatMap((block, index) =>
+    block.type === "toolCall" ? [{ id: blockId(reply.id, index), block }] : [],
+  );
+}

@@ -1,0 +1,83 @@
+import { randomUUID } from "node:crypto";
+import {
+  Attachment,
+  Mode,
+  ModelRef,
+  ProblemSchema,
+  Prompt,
+  Queued,
+  Todo,
+  ToolDetail,
+  ToolOutcome,
+  Usage,
+} from "@wavedeck/protocol";
+import * as z from "zod/mini";
+import { Reply } from "./reply.ts";
+
+export const FORMAT_VERSION = 1;
+
+export const Header = z.object({ type: z.literal("session"), version: z.number(), cwd: z.string(), at: z.number() });
+export type Header = z.infer<typeof Header>;
+
+/** The limit on what may be sent is no limit on what can be read back. */
+const StoredPrompt = z.extend(Prompt, { text: z.string() });
+
+/** All that a list or a view needs besides rows. Written whole, so that nobody reads further back than the last one. */
+export const SavedState = z.object({
+  title: z.string(),
+  /** Only what the user picked in this session; otherwise the settings decide. */
+  model: z.optional(ModelRef),
+  mode: z.optional(Mode),
+  queue: z.array(z.extend(Queued, { prompt: StoredPrompt })),
+  todos: z.array(Todo),
+  usage: Usage,
+  context: z.object({ tokens: z.number(), estimated: z.boolean() }),
+  /** Still true with no process holding the lock means that the process died. */
+  turnOpen: z.boolean(),
+});
+export type SavedState = z.infer<typeof SavedState>;
+
+const stamp = { id: z.string(), at: z.number() };
+const text = z.string();
+
+/** What the model reads of a file or a tool. */
+const Output = { text, images: z.optional(z.array(Attachment)) };
+
+export const Entry = z.discriminatedUnion("type", [
+  /** `included` holds the prompt's files as they were then, so that later requests repeat this one. */
+  z.object({
+    type: z.literal("user"),
+    ...stamp,
+    prompt: StoredPrompt,
+    included: z.optional(z.array(z.object(Output))),
+  }),
+  z.object({ type: z.literal("assistant"), ...stamp, ...Reply.shape }),
+  z.object({ type: z.literal("shell"), ...stamp, command: text }),
+  /** Its id is that of the row it answers, in the nearest reply or shell entry before it. */
+  z.object({ type: z.literal("result"), ...stamp, ...Output, outcome: ToolOutcome, detail: z.optional(ToolDetail) }),
+  /** For the model only. */
+  z.object({ type: z.literal("note"), ...stamp, text }),
+  /** For the user only. */
+  z.object({ type: z.literal("notice"), ...stamp, problem: ProblemSchema }),
+  z.object({
+    type: z.literal("compaction"),
+    ...stamp,
+    summary: text,
+    /** The user's own words from the part that the summary replaces. */
+    requests: z.array(text),
+    /** How many context entries before this one stay as they are. */
+    kept: z.number(),
+    tokensBefore: z.number(),
+    tokensAfter: z.number(),
+    usage: Usage,
+  }),
+  z.object({ type: z.literal("clear"), ...stamp }),
+  z.object({ type: z.literal("state"), at: z.number(), state: SavedState }),
+]);
+export type Entry = z.infer<typeof Entry>;
+export type EntryOf<Type extends Entry["type"]> = Extract<Entry, { type: Type }>;
+
+export const stampNow = (id: string = randomUUID()): { id: string; at: number } => ({ id, at: Date.now() });
+
+/** The id of the row that shows a reply's block. */
+export const blockId = (replyId: string, index: number): string => `${replyId}:${index}`;

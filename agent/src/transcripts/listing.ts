@@ -1,0 +1,59 @@
+import { readdirSync, statSync } from "node:fs";
+import { Id, type SessionSummary, toProblem } from "@wavedeck/protocol";
+import { isMissing, storageError } from "../system/files.ts";
+import { readHeader, readState } from "./read.ts";
+import { transcriptFolder, transcriptPath } from "./transcript.ts";
+
+export interface StoredSession {
+  id: string;
+  updatedAt: number;
+  size: number;
+}
+
+export const newestFirst = (a: Omit<StoredSession, "size">, b: Omit<StoredSession, "size">): number =>
+  b.updatedAt - a.updatedAt || (a.id < b.id ? -1 : Number(a.id > b.id));
+
+/** Most recently written first. No file is opened. */
+export function storedSessions(): StoredSession[] {
+  let names: string[];
+  try {
+    names = readdirSync(transcriptFolder());
+  } catch (error) {
+    if (isMissing(error)) return [];
+    throw storageError("read", transcriptFolder(), error);
+  }
+  const ids = names.filter((name) => name.endsWith(".jsonl")).map((name) => name.slice(0, -".jsonl".length));
+  return ids.flatMap((id) => (Id.safeParse(id).success && statSession(id)) || []).sort(newestFirst);
+}
+
+function statSession(id: string): StoredSession | undefined {
+  try {
+    const stats = statSync(transcriptPath(id));
+    return stats.isFile() && stats.size > 0 ? { id, updatedAt: stats.mtimeMs, size: stats.size } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Reads only the two ends of the file. One that cannot be read is listed with the reason. */
+export function summarize({ id, updatedAt, size }: StoredSession): SessionSummary {
+  try {
+    const { cwd, at } = readHeader(transcriptPath(id));
+    return { id, cwd, title: readState(transcriptPath(id), size).title, createdAt: at, updatedAt, status: "idle" };
+  } catch (error) {
+    return { id, cwd: "", title: "", createdAt: updatedAt, updatedAt, status: "idle", problem: toProblem(error) };
+  }
+}
+
+/** The sessions of one folder, most recently written first. */
+export function* sessionsIn(cwd: string): Generator<StoredSession> {
+  for (const session of storedSessions()) if (folderOf(session.id) === cwd) yield session;
+}
+
+function folderOf(id: string): string | undefined {
+  try {
+    return readHeader(transcriptPath(id)).cwd;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,172 @@
+import { statSync } from "node:fs";
+import { appendFile, type FileHandle, mkdir, open, rm, truncate } from "node:fs/promises";
+import { dirname } from "node:path";
+import { type ItemPage, ProblemError } from "@wavedeck/protocol";
+import { PRIVATE_FILE, PRIVATE_FOLDER, storageError } from "../system/files.ts";
+import { type Release, tryLock } from "../system/lock.ts";
+import { deckPath } from "../system/paths.ts";
+import { serial } from "../system/serial.ts";
+import { type Context, readContext } from "./context.ts";
+import { Entry, FORMAT_VERSION, type Header, type SavedState } from "./entries.ts";
+import { readPage } from "./items.ts";
+import { linesBackward } from "./lines.ts";
+import { parseLine, readHeader, readState } from "./read.ts";
+import { initialState, nextState } from "./state.ts";
+
+export const transcriptFolder = (): string => deckPath("sessions");
+export const transcriptPath = (id: string): string => deckPath("sessions", `${id}.jsonl`);
+
+/** One session's file. Anyone may read it; writing needs `lock`. */
+export class Transcript {
+  readonly path: string;
+  /** Called in the same tick in which reads begin to include the entry, so that no view misses or doubles it. */
+  onEntry: (entry: Entry) => void = () => {};
+  updatedAt = 0;
+  private size = 0;
+  private file?: FileHandle;
+  private release?: Release;
+  private readonly inOrder = serial();
+
+  private constructor(
+    readonly id: string,
+    readonly header: Header,
+    public state: SavedState,
+  ) {
+    this.path = transcriptPath(id);
+  }
+
+  /** The file appears with the first entry. */
+  static create(id: string, cwd: string, choices: Pick<SavedState, "model" | "mode">): Transcript {
+    const header: Header = { type: "session", version: FORMAT_VERSION, cwd, at: Date.now() };
+    return new Transcript(id, header, { ...initialState, ...choices });
+  }
+
+  static open(id: string): Transcript {
+    const transcript = new Transcript(id, readHeader(transcriptPath(id)), initialState);
+    transcript.catchUp();
+    return transcript;
+  }
+
+  get stored(): boolean {
+    return this.size > 0;
+  }
+
+  get locked(): boolean {
+    return this.release !== undefined;
+  }
+
+  /** Takes in what another process wrote, and says whether there was anything. */
+  catchUp(): boolean {
+    const { size = 0, mtimeMs = 0 } = statSync(this.path, { throwIfNoEntry: false }) ?? {};
+    if (size === this.size) return false;
+    if (size > 0) this.state = readState(this.path, size);
+    this.size = size;
+    this.updatedAt = mtimeMs;
+    return true;
+  }
+
+  page(count: number, cursor?: string): ItemPage {
+    const limit = cursor === undefined ? this.size : Number(cursor);
+    if (!Number.isInteger(limit) || limit < 0 || limit > this.size) {
+      throw new ProblemError("invalid", "The cursor does not belong to this session.");
+    }
+    return readPage(this.path, limit, count, cursor === undefined);
+  }
+
+  context(): Context {
+    return readContext(this.path, this.size);
+  }
+
+  /** Fails at once if another process writes here. Says whether one has written since we last looked. */
+  async lock(): Promise<boolean> {
+    this.release = await tryLock(this.id);
+    if (!this.release) {
+      throw new ProblemError(
+        "locked",
+        "Another Wavedeck process is running a turn in this session. Wait for it to end.",
+      );
+    }
+    try {
+      return this.catchUp();
+    } catch (error) {
+      await this.unlock();
+      throw storageError("read", this.path, error);
+    }
+  }
+
+  unlock(): Promise<void> {
+    return this.inOrder(async () => {
+      // Every write was flushed already, so a failing close loses nothing.
+      await this.file?.close().catch(() => {});
+      this.release?.();
+      this.file = this.release = undefined;
+    });
+  }
+
+  /** Resolves when the entries are on the disk. After a failure none of them is. */
+  append(...entries: Entry[]): Promise<void> {
+    return this.inOrder(() => this.write(entries));
+  }
+
+  /** `change` sees the state as it is when all earlier writes have landed. */
+  saveState(change: (state: SavedState) => Partial<SavedState>): Promise<void> {
+    return this.inOrder(() => this.write([this.stateEntry(change(this.state))]));
+  }
+
+  private stateEntry(change: Partial<SavedState>): Entry {
+    return { type: "state", at: Date.now(), state: { ...this.state, ...change } };
+  }
+
+  private async write(entries: Entry[]): Promise<void> {
+    if (!this.locked) throw new Error("A transcript is written only under its lock.");
+    try {
+      this.file ??= await this.openAtLineStart();
+      // Where the lock cannot reach, as across containers, this keeps two writers from interleaving.
+      if (statSync(this.path).size !== this.size) throw new Error("another program has changed the file");
+    } catch (error) {
+      throw storageError("write", this.path, error);
+    }
+    const lines = this.stored ? entries : [this.header, this.stateEntry({}), ...entries];
+    const bytes = Buffer.from(lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
+    try {
+      await this.file.appendFile(bytes);
+      await Promise.all([this.file.datasync(), this.stored || flushFolder(dirname(this.path))]);
+    } catch (error) {
+      await this.takeBack();
+      throw storageError("write", this.path, error);
+    }
+    this.size += bytes.length;
+    this.updatedAt = Date.now();
+    for (const entry of entries) {
+      this.state = nextState(this.state, entry);
+      this.onEntry(entry);
+    }
+  }
+
+  /** A process that died in mid-line left a stub, which the next entry must not join. */
+  private async openAtLineStart(): Promise<FileHandle> {
+    await mkdir(dirname(this.path), { recursive: true, mode: PRIVATE_FOLDER });
+    const [tail] = linesBackward(this.path, this.size);
+    if (tail && tail.start < tail.end) {
+      const whole = tail.start === 0 || parseLine(Entry, tail.text) !== undefined;
+      await (whole ? appendFile(this.path, "\n") : truncate(this.path, tail.start));
+      this.size = whole ? tail.end + 1 : tail.start;
+    }
+    return open(this.path, "a", PRIVATE_FILE);
+  }
+
+  /** Should this fail too, what is left is a stub, which the next writer drops. */
+  private async takeBack(): Promise<void> {
+    const { file } = this;
+    this.file = undefined;
+    await file?.close().catch(() => {});
+    await (this.stored ? truncate(this.path, this.size) : rm(this.path)).catch(() => {});
+  }
+}
+
+/** Makes a new file's name survive a power cut. Windows and some network disks cannot, and the data is safe anyway. */
+async function flushFolder(path: string): Promise<void> {
+  const folder = await open(path, "r").catch(() => undefined);
+  await folder?.sync().catch(() => {});
+  await folder?.close();
+}
