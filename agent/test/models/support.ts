@@ -3,8 +3,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { startScriptedModel } from "@wavedeck/e2e/scripted-model";
 import { afterEach, beforeEach, onTestFinished, vi } from "vitest";
+import { startScriptedModel } from "../../../e2e/src/scripted-model.ts";
 import { streamReply } from "../../src/models/stream.ts";
 
 export let home = "";

@@ -53,14 +53,12 @@ function retryAfter(response: Incoming): number | undefined {
 async function readStart(response: Incoming): Promise<string> {
   const decoder = new StringDecoder();
   let text = "";
-  try {
-    for await (const chunk of response.body) {
-      text += decoder.write(chunk);
-      if (text.length >= MAX_ERROR_CHARS) break;
-    }
-  } catch {
-    // The status tells enough when the explanation breaks off.
-  }
+  const collect = (chunk: Uint8Array): void => {
+    text += decoder.write(chunk);
+    if (text.length >= MAX_ERROR_CHARS) throw new RangeError("Enough has been read.");
+  };
+  // The status tells enough when the explanation breaks off.
+  await response.read(collect).catch(() => {});
   return text.slice(0, MAX_ERROR_CHARS);
 }
 
@@ -90,27 +88,30 @@ export async function exchange({ endpoint, url, body, signal, patience, onText }
   const abort = (): void => controller.abort();
   signal.addEventListener("abort", abort);
   let watchdog = setTimeout(abort, patience);
-  let state: "waiting" | "consuming" | "satisfied" = "waiting";
+  const decoder = new StringDecoder();
+  let consuming = false;
+  let satisfied = false;
+
+  function consume(chunk: Uint8Array): void {
+    if (satisfied) return;
+    watchdog.refresh();
+    consuming = true;
+    satisfied = onText(decoder.write(chunk));
+    consuming = false;
+    if (!satisfied) return;
+    clearTimeout(watchdog);
+    watchdog = setTimeout(abort, LINGER_MS);
+  }
+
   try {
     const method = body ? "POST" : "GET";
     const response = await open(endpoint, url, { method, headers, body, signal: controller.signal });
-    const decoder = new StringDecoder();
-    for await (const chunk of response.body) {
-      signal.throwIfAborted();
-      if (state === "satisfied") continue;
-      watchdog.refresh();
-      state = "consuming";
-      state = onText(decoder.write(chunk)) ? "satisfied" : "waiting";
-      if (state === "satisfied") {
-        clearTimeout(watchdog);
-        watchdog = setTimeout(abort, LINGER_MS);
-      }
-    }
+    await response.read(consume);
     controller.signal.throwIfAborted();
   } catch (error) {
     signal.throwIfAborted();
-    if (state === "satisfied") return;
-    if (state === "consuming" || error instanceof Rejection) throw error;
+    if (satisfied) return;
+    if (consuming || error instanceof Rejection) throw error;
     if (controller.signal.aborted) {
       const message = `${url.host} sent nothing for ${patience / 1000} s. Check that the server is working.`;
       throw new Setback("stalled", message, FEW_RETRIES);

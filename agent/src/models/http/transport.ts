@@ -1,4 +1,5 @@
-import { request as httpRequest } from "node:http";
+import { request as httpRequest, type IncomingMessage } from "node:http";
+import { finished } from "node:stream/promises";
 import type { Env } from "../../settings/types.ts";
 import { errorCode } from "../../system/files.ts";
 import { connectionFor } from "./agents.ts";
@@ -16,7 +17,8 @@ export interface Outgoing {
 export interface Incoming {
   status: number;
   header(name: string): string | undefined;
-  body: AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+  /** Reads the body to its end. If `onChunk` throws, so does this, and the connection is dropped. */
+  read(onChunk: (chunk: Uint8Array) => void): Promise<void>;
 }
 
 const CONNECT_MS = 10_000;
@@ -27,13 +29,30 @@ export async function sendWithFetch(transport: typeof fetch, url: URL, outgoing:
     return {
       status: response.status,
       header: (name) => response.headers.get(name) ?? undefined,
-      // The pipe heeds the signal even if the transport does not.
-      body: response.body?.pipeThrough(new TransformStream(), { signal: outgoing.signal }) ?? [],
+      read: async (write) => response.body?.pipeTo(new WritableStream({ write }), { signal: outgoing.signal }),
     };
   } catch (error) {
     throw networkProblem(error, url);
   }
 }
+
+const incoming = (response: IncomingMessage): Incoming => ({
+  status: response.statusCode ?? 0,
+  header: (name) => response.headers[name]?.toString(),
+  // A listener, because with a chunk per token the promises of async iteration add up.
+  read: (onChunk) =>
+    new Promise((resolve, reject) => {
+      finished(response).then(resolve, reject);
+      response.on("data", (chunk: Buffer) => {
+        try {
+          if (!response.destroyed) onChunk(chunk);
+        } catch (error) {
+          reject(error);
+          response.destroy();
+        }
+      });
+    }),
+});
 
 export async function sendWithNode(env: Env, url: URL, outgoing: Outgoing): Promise<Incoming> {
   const { body, signal, ...options } = outgoing;
@@ -70,9 +89,8 @@ export async function sendWithNode(env: Env, url: URL, outgoing: Outgoing): Prom
     });
     request.once("response", (response) => {
       settled = true;
-      const status = response.statusCode ?? 0;
-      if (proxy && status === 407) fail(proxyRefusal(proxy, status));
-      else resolve({ status, header: (name) => response.headers[name]?.toString(), body: response });
+      if (proxy && response.statusCode === 407) fail(proxyRefusal(proxy, response.statusCode));
+      else resolve(incoming(response));
     });
     request.end(body);
   });
