@@ -1,0 +1,69 @@
+import { join } from "node:path";
+import { deckPath, waveHome } from "../system/paths.ts";
+import { isWithin, type Location, namesOf, realPath } from "./paths.ts";
+import type { Policy } from "./types.ts";
+
+const POWERFUL_NAMES = [".wave", ".claude", ".git", ".mcp.json", ".lsp.json"];
+/** Often links into a dotfiles repository, where they go by other names. */
+const POWERFUL_FILES = [".wave/settings.json", ".wave/settings.local.json", ".git/config", ".git/hooks"];
+
+/** What a path is to a session, whatever its rules say. Paths are real unless they come as a location. */
+export class Places {
+  private readonly cwd: string;
+  private readonly folders: string[];
+  private readonly readable: string[];
+  private readonly deck = realPath(deckPath());
+
+  constructor(policy: Policy) {
+    this.cwd = policy.cwd;
+    this.folders = [policy.cwd, ...policy.rules.additionalDirectories.map(realPath)];
+    this.readable = policy.readable.map(realPath);
+  }
+
+  /** The session's folder or the additional one that holds this path. */
+  folderOf(path: string): string | undefined {
+    return this.folders.find((folder) => isWithin(folder, path));
+  }
+
+  isReadable(path: string): boolean {
+    return [...this.folders, ...this.readable].some((folder) => isWithin(folder, path));
+  }
+
+  /** Wavedeck's own keys, token and transcripts. */
+  isPrivate(path: string): boolean {
+    return this.owns(this.deck, path) && !this.readable.some((folder) => isWithin(folder, path));
+  }
+
+  holdsPrivate(folder: string): boolean {
+    return isWithin(folder, this.deck);
+  }
+
+  grantsPower({ given, real }: Location): boolean {
+    return (
+      this.hasPowerfulName(given) ||
+      this.hasPowerfulName(real) ||
+      this.powerful().some((place) => this.owns(place, real))
+    );
+  }
+
+  holdsPower(folder: string): boolean {
+    return this.powerful().some((place) => isWithin(folder, place));
+  }
+
+  /** A session may itself live in such a place, as a worktree does. Its own files are then ordinary. */
+  private owns(place: string, path: string): boolean {
+    const hostsSession = isWithin(place, this.cwd) && !isWithin(this.cwd, place);
+    return isWithin(place, path) && !(hostsSession && isWithin(this.cwd, path));
+  }
+
+  private hasPowerfulName(path: string): boolean {
+    const names = namesOf(path).slice(isWithin(this.cwd, path) ? namesOf(this.cwd).length : 0);
+    // Windows ignores trailing dots and spaces, and a colon starts the name of a stream.
+    return names.some((name) => POWERFUL_NAMES.includes(name.toLowerCase().replace(/(?<=\w)[. ]*(:.*)?$/, "")));
+  }
+
+  private powerful(): string[] {
+    const ofProject = [...POWERFUL_NAMES, ...POWERFUL_FILES].map((name) => join(this.cwd, name));
+    return [...ofProject, waveHome(), join(waveHome(), "settings.json"), this.deck].map(realPath);
+  }
+}
