@@ -59,7 +59,7 @@ export class Places {
   private hasPowerfulName(path: string): boolean {
     const names = namesOf(path).slice(isWithin(this.cwd, path) ? namesOf(this.cwd).length : 0);
     // Windows ignores trailing dots and spaces, and a colon starts the name of a stream.
-    return names.some((name) => POWERFUL_NAMES.includes(name.toLowerCase().replace(/(?<=\w)[. ]*(:.*)?$/, "")));
+    return names.some((name) => POWERFUL_NAMES.includes(name.toLowerCase().replace(/(?<=\w)[. ]*(:.*)?$/s, "")));
   }
 
   private powerful(): string[] {

@@ -1,9 +1,12 @@
 import { fitsStars } from "../wildcards.ts";
+import { isHarmless } from "./syntax.ts";
 import type { Part } from "./types.ts";
-import { isKnown, programOf, typed } from "./word.ts";
+import { isKnown, literal, programOf, typed } from "./word.ts";
 
 /** The pattern of a Bash rule, with its spacing evened out. */
 export interface CommandPattern {
+  /** Its leading `NAME=value` words. */
+  assignments: string[];
   /** The command fits if it fits any of these. */
   commands: string[];
   /** Its redirects to files, each like `> out.txt`. */
@@ -24,53 +27,66 @@ export function commandPattern(pattern: string): CommandPattern {
     const target = tokens.pop();
     if (!token.endsWith("&") && target !== "/dev/null") outputs.push(`${token.endsWith(">>") ? ">>" : ">"} ${target}`);
   }
-  const command = words.join(" ");
+  const program = words.findIndex((word) => !/^\w+\+?=/.test(word));
+  const leading = words.splice(0, program < 0 ? words.length : program);
+  const assignments = leading.filter((word) => !isHarmless(literal(word)));
+  // `NAME=*` alone is about any command that is run with it.
+  const command = words.length === 0 && leading.at(-1)?.endsWith("*") && assignments.length > 0 ? "*" : words.join(" ");
   const commands = [command, command.replace(/ \*$/, "")];
   // `npm run test:*` is also how people write "test:unit and its like".
-  return { commands: pattern.endsWith(":*") ? [...commands, command.replace(/ \*$/, ":*")] : commands, outputs };
+  return {
+    assignments,
+    commands: pattern.endsWith(":*") ? [...commands, command.replace(/ \*$/, ":*")] : commands,
+    outputs,
+  };
 }
 
 export const outputsOf = (part: Part): string[] =>
   part.outputs.map(({ operator, target }) => `${operator} ${target.source}`);
 
-export const commandOf = (part: Part): string => typed([...part.assignments, ...part.words]);
-
 const fitsAny = (patterns: string[], text: string): boolean => patterns.some((pattern) => fitsStars(pattern, text));
 
-/** Compares with what was typed. A star never stands for a redirect, and an assignment must be spelled out. */
-export function allows({ commands, outputs }: CommandPattern, part: Part): boolean {
-  if (commands[0] === "*" && outputs.length === 0) return true;
-  const written = outputsOf(part);
-  const assigned = (text: string): number => text.match(/^(\w+=\S*( |$))*/)?.[0].split("=").length ?? 0;
-  const command = commandOf(part);
+const fitInTurn = (patterns: string[], texts: string[]): boolean =>
+  patterns.length === texts.length && texts.every((text, index) => fitsStars(patterns[index] ?? "", text));
+
+const assignmentsOf = (part: Part): string[] => part.assignments.map((word) => word.source);
+
+/** Compares with what was typed. Only a lone star stands for a redirect or an assignment. */
+export function allows({ assignments, commands, outputs }: CommandPattern, part: Part): boolean {
+  if (commands[0] === "*" && assignments.length + outputs.length === 0) return true;
   return (
-    commands.some((one) => fitsStars(one, command) && assigned(one) === assigned(command)) &&
-    written.length === outputs.length &&
-    written.every((output, index) => fitsStars(outputs[index] ?? "", output))
+    fitInTurn(assignments, assignmentsOf(part)) &&
+    fitsAny(commands, typed(part.words)) &&
+    fitInTurn(outputs, outputsOf(part))
   );
 }
 
 const unquoted = (pattern: string): string => pattern.replace(/['"]/g, "");
 
 /** Compares with what was typed and with what will run, whatever the quoting and the program's path. */
-export function denies({ commands, outputs }: CommandPattern, part: Part): boolean {
+export function denies({ assignments, commands, outputs }: CommandPattern, part: Part): boolean {
   const args = part.words.slice(1);
   const spellings = [
-    commandOf(part),
+    typed(part.words),
     part.words.map((word) => word.text).join(" "),
     [programOf(part.words), ...args.map((word) => word.text)].join(" "),
     `${programOf(part.words)} ${typed(args)}`,
   ];
+  const patterns = [...commands, ...commands.map(unquoted)];
+  const allOccur = (wanted: string[], texts: string[]): boolean =>
+    wanted.every((pattern) => texts.some((text) => fitsStars(pattern, text)));
   return (
-    spellings.some((text) => fitsAny(commands, text) || fitsAny(commands.map(unquoted), text)) &&
-    outputs.every((pattern) => outputsOf(part).some((output) => fitsStars(pattern, output)))
+    spellings.some((text) => fitsAny(patterns, text)) &&
+    allOccur(assignments, assignmentsOf(part)) &&
+    allOccur(outputs, outputsOf(part))
   );
 }
 
 /** Whether the words that are not known yet could make the part fit. */
-export function mayDeny({ commands, outputs }: CommandPattern, part: Part): boolean {
+export function mayDeny({ assignments, commands, outputs }: CommandPattern, part: Part): boolean {
   const firstUnknown = part.words.findIndex((word) => !isKnown(word));
-  if (firstUnknown < 0 || outputs.length > part.outputs.length) return false;
+  if (firstUnknown < 0 || assignments.length > part.assignments.length || outputs.length > part.outputs.length)
+    return false;
   const known = `${[programOf(part.words), ...part.words.slice(1, firstUnknown).map((word) => word.text)].join(" ")} `;
   return commands.map(unquoted).some((pattern) => {
     const [fixed = ""] = pattern.split("*", 1);

@@ -12,7 +12,7 @@ import { readScript } from "./script.ts";
 import { suggestRule } from "./suggest.ts";
 import { TouchJudge } from "./touches.ts";
 import type { Part } from "./types.ts";
-import { programOf } from "./word.ts";
+import { literal, programOf, touching } from "./word.ts";
 
 const MKDIR_OPTIONS = optionTable("-pv --parents --verbose");
 
@@ -27,7 +27,7 @@ export async function judgeCommand(command: string, policy: Policy): Promise<Ver
     const text = rule.pattern ?? "*";
     const pattern = commandPattern(text);
     // Only the whole line can fit a rule such as `curl * | sh`.
-    const fitsLine = (/[|;&]/.test(text) || doubt === "opaque") && fitsStars(text, command.trim());
+    const fitsLine = fitsStars(text, command.trim());
     if (fitsLine || parts.some((part) => denies(pattern, part))) return deniedBy(rule, "This command");
     if (parts.some((part) => mayDeny(pattern, part))) verdicts.push(ask("mayReachDenied"));
   }
@@ -37,7 +37,8 @@ export async function judgeCommand(command: string, policy: Policy): Promise<Ver
 
   const touches = new TouchJudge(files);
   for (const part of parts) {
-    for (const touch of effectsOf(part).touches) {
+    const elsewhere = touching("look", part.folder === policy.cwd ? [] : [literal(".")]);
+    for (const touch of [...effectsOf(part).touches, ...elsewhere]) {
       verdicts.push(await touches.judge(touch, part.folder, programOf(part.words)));
     }
   }
@@ -72,7 +73,12 @@ class Approvals {
 
   private isAcceptedEdit({ words: [program, ...args], assignments }: Part): boolean {
     const isMkdir = program?.text === "mkdir" && assignments.length === 0;
-    return this.policy.mode === "acceptEdits" && isMkdir && parseArguments(args, MKDIR_OPTIONS).understood;
+    if (this.policy.mode !== "acceptEdits" || !isMkdir) return false;
+    // `mkdir -p a/../b` also makes `a`, which is not the path that was judged.
+    return (
+      parseArguments(args, MKDIR_OPTIONS).understood &&
+      !args.some((word) => word.text.replace(/^(\.\.?\/)+/, "").includes(".."))
+    );
   }
 
   private async onlyReads(part: Part): Promise<boolean> {

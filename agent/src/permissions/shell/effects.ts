@@ -1,6 +1,6 @@
 import { readerEffects } from "./readers.ts";
 import type { Effects, Part, Word } from "./types.ts";
-import { isKnown, literal, programOf, touching } from "./word.ts";
+import { isKnown, programOf, touching } from "./word.ts";
 import { writerTouches } from "./writers.ts";
 
 /** What a part does to files. `readOnly` speaks of its program and leaves its redirects aside. */
@@ -9,7 +9,6 @@ export function effectsOf(part: Part): Effects {
   const program = programOf(words);
   const args = words.slice(1);
   const surroundings = [
-    ...touching("look", [literal(".")]),
     ...touching("read", inputs),
     ...touching(
       "write",

@@ -30,9 +30,8 @@ export function expandWord(word: Bash.Word, scope: Scope): Word[] {
   scope.budget.spend(COST.word + source.length);
   const piece = word.parts ? joined(word.parts, scope, false) : unescaped(source);
   if (typeof piece !== "string") return [{ text: source, source, kind: piece.kind }];
-  const patterns = expandBraces(piece)?.map((one) =>
-    one.replace(/^(\w+=)?~(?=\/|$)/, (_, name = "") => name + quote(scope.home)),
-  );
+  const tilde = /^(\w+=)?~(?=\/|$)/;
+  const patterns = expandBraces(tilde.test(source) ? piece.replace("~", () => quote(scope.home)) : piece);
   // The shell drops an empty alternative, and other tildes stand for folders that we cannot know.
   if (!patterns || patterns.some((one) => one.startsWith("~") || (!one && patterns.length > 1))) {
     return [{ text: source, source, kind: "unknown" }];
@@ -80,8 +79,8 @@ function pieceOf(part: Bash.WordPart, scope: Scope, quoted: boolean): Piece {
     case "SingleQuoted":
       return quote(part.value);
     case "AnsiCQuoted":
-      // Numeric escapes give bytes, which need not be the characters of the same number.
-      return /^[\0-\x7f]*$/.test(part.value) ? quote(part.value) : TEXT;
+      // Beyond ASCII an escape gives a byte, not a character, and unbash drops an escaped newline that bash keeps.
+      return /^[\0-\x7f]*$/.test(part.value) && !part.text.includes("\\\n") ? quote(part.value) : TEXT;
     case "DoubleQuoted":
       return joined(part.parts, scope, true);
     case "Glob":

@@ -9,9 +9,9 @@ const JQ_OPTIONS = optionTable(`-acCejMnrRsS --raw-output --compact-output --slu
 
 /** Versions of sed disagree on whether a delimiter inside brackets ends an expression, so none may be there. */
 const regex = (end: string): string =>
-  String.raw`(?:\\[^\n]|\[\^?(?:\[:[a-z]+:\]|[^\]\[\\\n${end}])+\]|[^\\\[\n${end}])*`;
+  String.raw`(?:\\[^\n]|\[(?:\^|(?!\^))(?:\[:[a-z]+:\]|[^\]\[\\\n${end}])+\]|[^\\\[\n${end}])*`;
 const ADDRESS = String.raw`(?:\d+(?:~\d+)?|\$|/${regex("/")}/I?)`;
-const SUBSTITUTION = [..."/|#,@:"].map(
+const SUBSTITUTION = [..."/|#,@"].map(
   (end) => String.raw`s[${end}]${regex(end)}[${end}](?:\\[^\n]|[^\\\n${end}])*[${end}][gpiI\d]*`,
 );
 /** One command that at most prints. What writes (`w`), reads (`r`) or runs (`e`) is not among them. */
@@ -38,8 +38,12 @@ function filter(understood: boolean, scripts: Word[], files: Word[], isSafe: (sc
   return { readOnly: understood && safe && !lateOption, touches: touching("read", files) };
 }
 
+/** BSD sed takes the empty word of `-i ''` for a backup suffix, not for the script. */
+export const withoutSuffix = (args: Word[]): Word[] =>
+  args.filter((word, index) => word.text || args[index - 1]?.text !== "-i");
+
 export function sed(args: Word[]): Effects {
-  const parsed = parseArguments(args, SED_OPTIONS, true);
+  const parsed = parseArguments(withoutSuffix(args), SED_OPTIONS, true);
   const files = [...parsed.operands];
   const scripts = hasAny(parsed, "-e --expression") ? valuesOf(parsed, "-e --expression") : files.splice(0, 1);
   return filter(parsed.understood, scripts, files, onlyPrints);

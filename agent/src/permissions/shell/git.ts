@@ -33,6 +33,8 @@ const lists = (parsed: Arguments): boolean =>
   isBare(parsed) || hasAny(parsed, "-l --list --contains --no-contains --merged --no-merged");
 const asksForPatch = (parsed: Arguments): boolean => hasAny(parsed, PATCHES);
 const showsPatch = (parsed: Arguments): boolean => asksForPatch(parsed) || !hasAny(parsed, SUMMARIES);
+/** Some subcommands hand their arguments on without the `--` before them. */
+const isOperand = (word: Word): boolean => isKnown(word) && !word.text.startsWith("-");
 const isObjectId = (word: Word): boolean => /^[\da-f]{4,}$/i.test(word.text);
 
 const SUBCOMMANDS = new Map(
@@ -50,7 +52,12 @@ const SUBCOMMANDS = new Map(
       asks: (parsed) => isBare(parsed) || startsWith("show HEAD")(parsed),
       showsContent: asksForPatch,
     },
-    stash: { options: LOG, asks: startsWith("list show"), showsContent: asksForPatch },
+    stash: {
+      options: LOG,
+      asks: startsWith("list show"),
+      showsContent: (parsed) =>
+        asksForPatch(parsed) || (startsWith("show")(parsed) && parsed.options.size > 0 && showsPatch(parsed)),
+    },
     "rev-list": { options: LOG },
     shortlog: { options: "-ens --summary --numbered --email --all --no-merges --since= --until=" },
     blame: { options: "-eflnpstw -M? -C? -L= --porcelain --line-porcelain --date=" },
@@ -96,11 +103,12 @@ export function git([name, ...args]: Word[]): Effects {
   // `git stash -p list` and `git stash -- list` would stash.
   const inPlace = !/^(stash|reflog)$/.test(name.text) || isBare(parsed) || args[0] === parsed.operands[0];
   const readOnly =
-    parsed.understood && parsed.operands.every(isKnown) && inPlace && (subcommand.asks?.(parsed) ?? true);
+    parsed.understood && parsed.operands.every(isOperand) && inPlace && (subcommand.asks?.(parsed) ?? true);
   // Given a path outside the repository, `git diff` compares plain files and folders.
   const use = name.text === "diff" ? "search" : name.text === "blame" ? "read" : "look";
   const touches = [...touching(use, operands), ...operands.flatMap(storedFile)];
-  if (subcommand.showsContent?.(parsed)) touches.push(...touching("history", reach(name.text, args, parsed, operands)));
+  if (subcommand.showsContent && (!parsed.understood || subcommand.showsContent(parsed)))
+    touches.push(...touching("history", reach(name.text, args, parsed, operands)));
   return { readOnly, touches };
 }
 

@@ -39,6 +39,8 @@ export function parseArguments(words: Word[], table: OptionTable, inOrder = fals
     result.options.set(name, values);
     // A glob in place of a value may be several words, and shift those that follow.
     if (value && (!isKnown(value) || (attached === undefined && value.kind === "match"))) result.understood = false;
+    // Programs that parse in several passes can take such a value for an option after all.
+    if (attached === undefined && /^-\D/.test(value?.text ?? "") && name !== "-e") result.understood = false;
     if (!table.has(name) && !table.has(`${name}?`)) result.understood = false;
   };
 

@@ -19,6 +19,14 @@ function files(use: Use, spec: string, mostOperands = Number.POSITIVE_INFINITY):
   };
 }
 
+/** For programs that read a cluster of letters in a way of their own, and could find an output file in it. */
+function unclustered(reader: Reader): Reader {
+  return (args) => {
+    const { readOnly, touches } = reader(args);
+    return { readOnly: readOnly && !args.some((word) => /^-[^-]\d*\D/.test(word.text)), touches };
+  };
+}
+
 /** A program whose operands are only text. */
 function text(spec: string, operand = /^/): Reader {
   const table = optionTable(spec);
@@ -35,9 +43,11 @@ function searcher(spec: string, useOf: (parsed: Arguments) => Use): Reader {
   return (args) => {
     const parsed = parseArguments(args, table);
     const [first] = parsed.operands;
-    const hasPattern = first?.kind === "literal" && !hasAny(parsed, "-e --regexp -f --file --files");
-    const paths = parsed.operands.slice(hasPattern ? 1 : 0);
+    const hasPattern = !hasAny(parsed, "-e --regexp -f --file --files");
     const use = useOf(parsed);
+    const given = parsed.operands.slice(hasPattern ? 1 : 0);
+    // If the pattern is a glob, any of its matches may be the pattern, and there may be no path left.
+    const paths = hasPattern && first && first.kind !== "literal" ? [...parsed.operands, literal(".")] : given;
     const patternFiles = touching("read", valuesOf(parsed, "-f --file"));
     return {
       readOnly: parsed.understood,
@@ -47,7 +57,7 @@ function searcher(spec: string, useOf: (parsed: Arguments) => Use): Reader {
 }
 
 const grep = searcher(
-  `-# -abcEFGhHiIlLnoPqrRsvwxzZ -ABCefm= --after-context= --before-context= --context --color --colour --count --regexp=
+  `-# -abcEFGhHiIlLnoPqrRsvwxzZ -ABCefm= --after-context= --before-context= --color --colour --count --regexp=
   --file= --extended-regexp --fixed-strings --perl-regexp --ignore-case --invert-match --word-regexp --line-regexp
   --line-number --only-matching --quiet --silent --no-messages --files-with-matches --files-without-match --max-count=
   --with-filename --no-filename --include= --exclude= --exclude-dir= --recursive --dereference-recursive --text --null
@@ -137,7 +147,7 @@ const READERS = new Map(
     ),
     // A second operand is the file to write.
     uniq: files("read", "-cdiu -fs= --count --repeated --unique", 1),
-    xxd: files("read", "-p -cgls=", 1),
+    xxd: unclustered(files("read", "-p -cgls=", 1)),
     od: files("read", "-abcdovx -AjNt="),
     hexdump: files("read", "-cCv -ns="),
     paste: files("read", "-s -d="),
@@ -160,7 +170,7 @@ const READERS = new Map(
       "-1aAbBcCdFgGhiklmnopqrRsStuUvxX --all --almost-all --color --group-directories-first --human-readable --sort= --time-style= --full-time",
     ),
     // With `-R` it would write a file into each folder.
-    tree: files("look", "-adfFhiCps -LIP= --dirsfirst --gitignore --noreport --prune"),
+    tree: unclustered(files("look", "-adfFhiCps -LIP= --dirsfirst --gitignore --noreport --prune")),
     du: files("look", "-achkmsx -d= --max-depth= --exclude= --apparent-size --summarize --human-readable"),
     df: files("look", "-hikPT"),
     stat: files("look", "-fLt -c= --format= --printf="),

@@ -58,7 +58,8 @@ class ScriptReader {
   source(text: string, context: Context): Exits {
     if (text.length > LONGEST_COMMAND) throw new TooComplex();
     this.budget.spend(text.length);
-    if (text.includes("\0")) this.doubt("opaque");
+    // Bash joins continued lines before it looks for tokens, so one that splits a token may be parsed otherwise.
+    if (/\0|[^ ]\\\n/.test(text)) this.doubt("opaque");
     return this.visit(parse(text), context);
   }
 
@@ -151,9 +152,9 @@ class ScriptReader {
       if (folders.length > context.folders.length) this.doubt("unsupported");
     }
     // The names that a glob turns up are read, even if the body only prints them.
-    const listed = [literal("echo"), ...values.filter((value) => value.kind === "match")];
+    const inputs = values.filter((value) => value.kind === "match");
     for (const folder of context.folders)
-      this.add({ ...this.part(folder, [], context), words: listed, wrapped: true }, context);
+      this.add({ ...this.part(folder, [], context), inputs, wrapped: true }, context);
     return staying(folders);
   }
 

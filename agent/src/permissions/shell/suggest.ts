@@ -1,7 +1,7 @@
 import { parseRule } from "../rules.ts";
-import { allows, commandOf, commandPattern, outputsOf } from "./command-rules.ts";
+import { allows, commandPattern, outputsOf } from "./command-rules.ts";
 import type { Part } from "./types.ts";
-import { list, programOf } from "./word.ts";
+import { list, programOf, typed } from "./word.ts";
 import { isWrapper } from "./wrappers.ts";
 
 /** Subcommands that do the same kind of work whatever arguments follow. Everything else is saved word for word. */
@@ -55,7 +55,7 @@ function routineLength({ words }: Part): number {
 }
 
 function exact(part: Part): string | undefined {
-  const text = [commandOf(part), ...outputsOf(part)].join(" ").trim();
+  const text = [typed([...part.assignments, ...part.words]), ...outputsOf(part)].join(" ").trim();
   // A star would become a wildcard, and an expansion means something else next time.
   if (/[*$`]|<\(/.test(text)) return undefined;
   // The rule would not cover the code that arrives on standard input.

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { withoutSuffix } from "./filters.ts";
 import { TOP } from "./git.ts";
 import { type Arguments, hasAny, optionTable, parseArguments, valuesOf } from "./options.ts";
 import type { Touch, Use, Word } from "./types.ts";
@@ -69,9 +70,9 @@ const WRITERS = new Map(
     rsync: copies("search"),
     install: copies("read"),
     mv: copies("sweep"),
-    // A link is a second name through which its target can be changed.
-    ln: copies("write"),
-    sed: editsInPlace("-ef= --expression= --file="),
+    // A hard link is a second name that no rule knows, whereas a symbolic one is followed when it is used.
+    ln: (args) => copies(args.some((word) => /^(-\w*s|--symbolic)/.test(word.text)) ? "name" : "write")(args),
+    sed: (args) => editsInPlace("-ef= --expression= --file=")(withoutSuffix(args)),
     perl: editsInPlace("-e="),
     uniq: changes("write", "-fsw=", 1),
     sort: writesTo("-kto= --output=", "-o --output"),
