@@ -17,7 +17,7 @@ const RECORDER = `PATH=/nonexistent; command_not_found_handle() { printf '%s\\0'
 const pieces = [
   ..."'\"`$(){}[]<>|&;*?\\#=!, \n\t",
   " \\\n",
-  ..."a.txt b src cat x $( ${ $' <<E \\\n \nE\n {a,b} [a-b] '' && $f".split(" "),
+  ..."a.txt b src cat x $( $ $' <<E \\\n \nE\n {a,b} [a-b] '' && $f".split(" "),
 ];
 const commands = fc
   .tuple(
