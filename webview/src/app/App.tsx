@@ -1,0 +1,81 @@
+import "./app.css";
+import { useAtomValue } from "jotai";
+import type { ReactNode } from "react";
+import { Chat } from "../chat/Chat.tsx";
+import { ModelsView } from "../connect/ModelsView.tsx";
+import { openChatAtom, screenAtom } from "../navigation/navigation.ts";
+import { localHost } from "../rpc/hosts.ts";
+import { SessionList } from "../session-list/SessionList.tsx";
+import { Boundary } from "../ui/Boundary.tsx";
+import { Button } from "../ui/Button.tsx";
+import { Icon, type IconName } from "../ui/Icon.tsx";
+import { useMessages } from "./messages.ts";
+
+export function App(): ReactNode {
+  const t = useMessages();
+  const status = useAtomValue(localHost.statusAtom);
+  const reload = (
+    <Button variant="primary" onClick={() => location.reload()}>
+      {t.reload}
+    </Button>
+  );
+  if (status === "unverified") {
+    return (
+      <DeadEnd icon="lock" title={t.unverified} advice={t.unverifiedAdvice}>
+        <code>wavedeck serve</code>
+      </DeadEnd>
+    );
+  }
+  if (status === "outdated") {
+    return (
+      <DeadEnd icon="info" title={t.outdated} advice={t.outdatedAdvice}>
+        {reload}
+      </DeadEnd>
+    );
+  }
+  return (
+    <Boundary
+      fallback={(error) => (
+        <DeadEnd icon="error" title={t.crashed} advice={error.message}>
+          {reload}
+        </DeadEnd>
+      )}
+    >
+      <div className="app">
+        <div role="status">
+          {status === "reconnecting" && (
+            <p className="reconnecting line muted small">
+              <Icon name="spinner" className="small" />
+              {t.reconnecting}
+            </p>
+          )}
+        </div>
+        <Workbench />
+      </div>
+    </Boundary>
+  );
+}
+
+function Workbench(): ReactNode {
+  const screen = useAtomValue(screenAtom);
+  const address = useAtomValue(openChatAtom);
+  return (
+    <main className="workbench" data-screen={screen}>
+      <SessionList />
+      <div className="pane">
+        {screen === "models" ? <ModelsView host={address.host} /> : <Chat address={address} />}
+      </div>
+    </main>
+  );
+}
+
+function DeadEnd(props: { icon: IconName; title: string; advice: string; children: ReactNode }): ReactNode {
+  return (
+    <main className="empty-state dead-end">
+      <Icon name={props.icon} className="muted" />
+      <h1 className="headline">{props.title}</h1>
+      <p>{props.advice}</p>
+      {props.children}
+    </main>
+  );
+}

@@ -1,0 +1,119 @@
+import "./asks.css";
+import type { Answer, Ask } from "@wavedeck/protocol";
+import { type MouseEvent, type ReactNode, useId } from "react";
+import { DiffStat, DiffView } from "../diff/DiffView.tsx";
+import { Markdown } from "../markdown/Markdown.tsx";
+import { Button } from "../ui/Button.tsx";
+import { Exact } from "../ui/Exact.tsx";
+import { Icon } from "../ui/Icon.tsx";
+import { relativeTo } from "../ui/paths.ts";
+import { Scroller } from "../ui/Scroller.tsx";
+import { Decision } from "./Decision.tsx";
+import { useMessages } from "./messages.ts";
+import { Questions } from "./Questions.tsx";
+
+const icons = { approval: "shield", question: "question", plan: "plan" } as const;
+
+interface AskCardProps {
+  ask: Ask;
+  cwd: string;
+  /** How many other asks wait behind this one. */
+  others: number;
+  onAnswer(answer: Answer): void;
+}
+
+/** It never takes the focus by itself, or a key meant for the composer could answer it. */
+export function AskCard({ ask, cwd, others, onAnswer }: AskCardProps): ReactNode {
+  const t = useMessages();
+  const titleId = useId();
+  const title = (): string => {
+    if (ask.type === "plan") return t.planReady;
+    if (ask.type === "question") return ask.questions.length > 1 ? t.questions : t.question;
+    if (ask.diff) return ask.diff.created ? t.createFile : t.editFile;
+    return ask.command === undefined ? t.useTool(ask.tool) : t.runCommand;
+  };
+  return (
+    <section className="ask stack" aria-labelledby={titleId} onClickCapture={ignoreSecondClick}>
+      <div className="line">
+        <Icon name={icons[ask.type]} className="ask-icon" />
+        <h2 id={titleId} className="grow">
+          {title()}
+        </h2>
+        {others > 0 && <span className="muted small">{t.more(others)}</span>}
+        <kbd className="muted small" title={t.shortcut}>
+          Alt+Enter
+        </kbd>
+      </div>
+      {ask.type === "approval" && <Approval ask={ask} cwd={cwd} onAnswer={onAnswer} />}
+      {ask.type === "question" && <Questions questions={ask.questions} onAnswer={onAnswer} />}
+      {ask.type === "plan" && (
+        <>
+          <Scroller label={t.plan}>
+            <Markdown text={ask.plan} />
+          </Scroller>
+          <Decision refusal={t.keepPlanning} onAnswer={onAnswer}>
+            <Button variant="primary" onClick={() => onAnswer({ type: "approvePlan", mode: "default" })}>
+              {t.approve}
+            </Button>
+            <Button onClick={() => onAnswer({ type: "approvePlan", mode: "acceptEdits" })}>{t.approveWithEdits}</Button>
+          </Decision>
+        </>
+      )}
+    </section>
+  );
+}
+
+/** The next ask appears under the pointer, where the second half of a double click would approve it unread. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1 && (event.target as Element).closest("button")) event.stopPropagation();
+}
+
+/** Moves the focus to the first thing that answers the ask inside `container`. */
+export function focusAsk(container: HTMLElement): void {
+  container.querySelector<HTMLElement>(".ask :is(input, .actions button)")?.focus();
+}
+
+function Approval({
+  ask,
+  cwd,
+  onAnswer,
+}: { ask: Extract<Ask, { type: "approval" }> } & Pick<AskCardProps, "cwd" | "onAnswer">): ReactNode {
+  const t = useMessages();
+  const { command, diff, rules, path = diff?.path } = ask;
+  const caution = t.reasons[ask.reason];
+  return (
+    <>
+      {caution && <p className="ask-caution">{caution}</p>}
+      {path && (
+        <p className="line">
+          <code className="ask-path">
+            <Exact text={relativeTo(cwd, path)} />
+          </code>
+          {diff && <DiffStat diff={diff} />}
+        </p>
+      )}
+      {command !== undefined && (
+        <Scroller label={t.command} className="ask-command">
+          <pre>
+            <Exact text={command} />
+          </pre>
+        </Scroller>
+      )}
+      {diff && <DiffView diff={diff} />}
+      <Decision refusal={t.refuse} onAnswer={onAnswer}>
+        <Button variant="primary" onClick={() => onAnswer({ type: "once" })}>
+          {t.once}
+        </Button>
+        {rules.length > 0 && <Button onClick={() => onAnswer({ type: "always" })}>{t.always}</Button>}
+      </Decision>
+      {rules.length > 0 && (
+        <p className="ask-rules muted small">
+          {t.alwaysMeans}{" "}
+          <code>
+            <Exact text={rules.join(", ")} />
+          </code>
+        </p>
+      )}
+    </>
+  );
+}

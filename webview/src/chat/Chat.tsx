@@ -1,0 +1,146 @@
+import "./chat.css";
+import type { Problem } from "@wavedeck/protocol";
+import { type PrimitiveAtom, useAtom, useAtomValue } from "jotai";
+import { type KeyboardEvent, type ReactNode, type Ref, useEffect, useRef, useState } from "react";
+import { focusAsk } from "../asks/AskCard.tsx";
+import { Composer } from "../composer/Composer.tsx";
+import { ConnectScreen } from "../connect/ConnectScreen.tsx";
+import { type ChatAddress, openModels } from "../navigation/navigation.ts";
+import { ContextMeter } from "../pickers/ContextMeter.tsx";
+import { ModelPicker } from "../pickers/ModelPicker.tsx";
+import { ModePicker } from "../pickers/ModePicker.tsx";
+import { ProblemView } from "../problems/ProblemView.tsx";
+import { store } from "../rpc/store.ts";
+import { isBusy, type Session } from "../session/session.ts";
+import { Transcript, type TranscriptHandle } from "../transcript/Transcript.tsx";
+import { Button } from "../ui/Button.tsx";
+import { Icon } from "../ui/Icon.tsx";
+import { Loading } from "../ui/Loading.tsx";
+import { ChatHeader } from "./ChatHeader.tsx";
+import { useMessages } from "./messages.ts";
+import { SessionPanels } from "./SessionPanels.tsx";
+import { type Blocker, useChat } from "./useChat.ts";
+import { useFileDrop } from "./useFileDrop.ts";
+import { Welcome } from "./Welcome.tsx";
+
+export function Chat({ address }: { address: ChatAddress }): ReactNode {
+  const t = useMessages();
+  const { host } = address;
+  const chat = useChat(address);
+  const { session, state, setup, draft, cwd, blocker } = chat;
+  const field = useRef<HTMLTextAreaElement>(null);
+  const transcript = useRef<TranscriptHandle>(null);
+  const [pickingModel, setPickingModel] = useState(false);
+  const fileDrop = useFileDrop((files) => void draft.attach(files));
+  const providers = setup?.providers ?? [];
+  const busy = isBusy(state);
+
+  const focusComposer = (): void => field.current?.focus();
+  const writableChat = blocker ? null : address;
+  useEffect(() => {
+    if (writableChat) field.current?.focus();
+  }, [writableChat]);
+
+  const stop = (): void => {
+    void session?.act("session/stop", {});
+    focusComposer();
+  };
+  const send = (steer: boolean): void => {
+    if (store.get(draft.typedAtom).text.trim() === "/model") {
+      draft.edit((typed) => ({ ...typed, text: "" }));
+      setPickingModel(true);
+    } else {
+      chat.send(steer && busy);
+      transcript.current?.scrollToEnd();
+    }
+  };
+  const handleKey = (event: KeyboardEvent<HTMLElement>): void => {
+    if (event.defaultPrevented || event.nativeEvent.isComposing || (event.target as Element).closest("dialog")) return;
+    if (event.key === "Escape" && busy) stop();
+    if (event.key === "Enter" && event.altKey) {
+      event.preventDefault();
+      focusAsk(event.currentTarget);
+    }
+  };
+
+  const body = (): ReactNode => {
+    if (session) return <SessionBody key={session.id} session={session} transcript={transcript} />;
+    if (!setup) return <Loading />;
+    if (!chat.model) return <ConnectScreen host={host} />;
+    return <Welcome host={host} cwd={cwd} problems={setup.problems} onPick={(path) => chat.choose({ cwd: path })} />;
+  };
+
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: these are shortcuts for controls inside it
+    <div className="chat" onKeyDown={handleKey} {...fileDrop}>
+      <ChatHeader host={host} title={session ? state?.title : t.newChat} cwd={state?.cwd} />
+      {body()}
+      <div className="dock column">
+        {session && state && (
+          <SessionPanels key={session.id} session={session} state={state} draft={draft} focusComposer={focusComposer} />
+        )}
+        {session && <Failure problemAtom={session.actionProblemAtom} />}
+        <Failure problemAtom={draft.problemAtom} />
+        {state && blocker && <Blocked blocker={blocker} />}
+        <Composer
+          host={host}
+          draft={draft}
+          cwd={cwd}
+          providers={providers}
+          field={field}
+          blocked={blocker && t.blocked[blocker]}
+          busy={busy}
+          onSend={send}
+          onStop={stop}
+        >
+          <ModePicker value={chat.mode} onChange={(mode) => chat.choose({ mode })} />
+          <ModelPicker
+            providers={providers}
+            value={chat.model}
+            onChange={(model) => chat.choose({ model })}
+            open={pickingModel}
+            onOpenChange={setPickingModel}
+            returnFocus={focusComposer}
+          />
+          <span className="grow" />
+          {state && <ContextMeter context={state.context} usage={state.usage} />}
+        </Composer>
+      </div>
+    </div>
+  );
+}
+
+function SessionBody({ session, transcript }: { session: Session; transcript: Ref<TranscriptHandle> }): ReactNode {
+  const state = useAtomValue(session.stateAtom);
+  const problem = useAtomValue(session.attachProblemAtom);
+  if (problem) {
+    return (
+      <div className="empty-state">
+        <ProblemView problem={problem} onRetry={() => session.attach()} />
+      </div>
+    );
+  }
+  if (!state) return <Loading />;
+  return <Transcript ref={transcript} session={session} cwd={state.cwd} idle={state.activity === "idle"} />;
+}
+
+function Failure({ problemAtom }: { problemAtom: PrimitiveAtom<Problem | null> }): ReactNode {
+  const [problem, setProblem] = useAtom(problemAtom);
+  return problem && <ProblemView problem={problem} onDismiss={() => setProblem(null)} />;
+}
+
+/** The composer's placeholder says the same, but a draft may be covering it. */
+function Blocked({ blocker }: { blocker: Blocker }): ReactNode {
+  const t = useMessages();
+  return (
+    <p className="line muted small">
+      <Icon name="info" />
+      {t.blocked[blocker]}
+      {blocker === "noModel" && (
+        <Button variant="link" onClick={openModels}>
+          {t.connectModel}
+        </Button>
+      )}
+    </p>
+  );
+}

@@ -1,0 +1,81 @@
+import { type ModelRef, type PermissionMode, type Prompt, toProblem } from "@wavedeck/protocol";
+import { atom } from "jotai";
+import { draftOf } from "../composer/draft.ts";
+import { setupAtomOf } from "../connect/setup.ts";
+import { openChat, openChatAtom } from "../navigation/navigation.ts";
+import { type Host, perHost } from "../rpc/host.ts";
+import { store } from "../rpc/store.ts";
+import { sessionOf } from "../session/session.ts";
+
+export interface Choices {
+  cwd?: string;
+  model?: ModelRef;
+  mode?: PermissionMode;
+}
+
+/** A chat before its first message: some choices, and no session yet. */
+class NewChat {
+  private readonly chosenAtom = atom<Choices>({});
+  readonly settingsAtom = atom((get) => {
+    const setup = get(setupAtomOf(this.host));
+    const { cwd, model, mode } = get(this.chosenAtom);
+    const stillOffered = setup?.providers.some(({ id }) => id === model?.provider);
+    return {
+      cwd: cwd ?? get(this.host.infoAtom)?.folder ?? null,
+      model: (stillOffered ? model : setup?.model) ?? null,
+      mode: mode ?? setup?.mode ?? "default",
+    };
+  });
+  starting = false;
+  /** A retry goes to the session of the first try, which may have got the message after all. */
+  private attempt?: { key: string; sessionId: string };
+
+  constructor(private readonly host: Host) {}
+
+  choose(choices: Choices): void {
+    store.set(this.chosenAtom, (chosen) => ({ ...chosen, ...choices }));
+  }
+
+  async start(id: string, prompt: Prompt): Promise<void> {
+    this.starting = true;
+    try {
+      this.moveInto(await this.deliver(id, prompt));
+    } finally {
+      this.starting = false;
+    }
+  }
+
+  private async deliver(id: string, prompt: Prompt): Promise<string> {
+    const { cwd, model, mode } = store.get(this.settingsAtom);
+    const settings = { cwd: cwd ?? "", model: model ?? undefined, mode };
+    const key = JSON.stringify([id, settings]);
+    const retried = this.attempt?.key === key ? this.attempt : undefined;
+    const { sessionId } = retried ?? (await this.host.request("session/create", settings));
+    this.attempt = { key, sessionId };
+
+    const session = sessionOf(this.host, sessionId);
+    const stopWatching = session.watch();
+    try {
+      await session.attached;
+      await this.host.request("session/send", { sessionId, id, prompt });
+      return sessionId;
+    } catch (error) {
+      if (!retried || toProblem(error).code !== "notFound") throw error;
+      // A session with no message does not outlive the agent's process.
+      this.attempt = undefined;
+      return await this.deliver(id, prompt);
+    } finally {
+      stopWatching();
+    }
+  }
+
+  private moveInto(sessionId: string): void {
+    const { host } = this;
+    // Only the folder carries over: a lenient mode must be chosen anew for each chat.
+    store.set(this.chosenAtom, ({ cwd }) => ({ cwd }));
+    draftOf({ host, sessionId }).restore(draftOf({ host, sessionId: null }).take());
+    if (store.get(openChatAtom).sessionId === null) openChat({ host, sessionId });
+  }
+}
+
+export const newChatOf = perHost((host) => new NewChat(host));

@@ -1,0 +1,67 @@
+import type { ModelRef, PermissionMode, SessionState, Setup } from "@wavedeck/protocol";
+import { atom, useAtomValue } from "jotai";
+import { useLayoutEffect } from "react";
+import { type Draft, draftOf } from "../composer/draft.ts";
+import { setupAtomOf } from "../connect/setup.ts";
+import type { ChatAddress } from "../navigation/navigation.ts";
+import { type Session, sessionOf } from "../session/session.ts";
+import { type Choices, newChatOf } from "./new-chat.ts";
+
+export type Blocker = "loading" | "noModel" | "noFolder" | "neither" | "folderMissing" | "elsewhere" | "unopened";
+
+/** One face for a new chat and for a session, so that the same composer serves both and keeps its focus. */
+export interface ChatModel {
+  session: Session | null;
+  state: SessionState | null;
+  setup: Setup | null;
+  draft: Draft;
+  cwd: string | null;
+  model: ModelRef | null;
+  mode: PermissionMode;
+  blocker: Blocker | undefined;
+  choose(choices: Choices): void;
+  send(steer: boolean): void;
+}
+
+const nothingAtom = atom(null);
+
+export function useChat(address: ChatAddress): ChatModel {
+  const { host, sessionId } = address;
+  const session = sessionId === null ? null : sessionOf(host, sessionId);
+  // Before painting, so that the agent reads the transcript while the browser draws the frame.
+  useLayoutEffect(() => session?.watch(), [session]);
+
+  const newChat = newChatOf(host);
+  const draft = draftOf(address);
+  const setup = useAtomValue(setupAtomOf(host));
+  const state = useAtomValue(session?.stateAtom ?? nothingAtom);
+  const attachProblem = useAtomValue(session?.attachProblemAtom ?? nothingAtom);
+  const settings = useAtomValue(newChat.settingsAtom);
+  const { cwd, model, mode } = session ? (state ?? { cwd: null, model: null, mode: "default" as const }) : settings;
+
+  const findBlocker = (): Blocker | undefined => {
+    if (attachProblem) return "unopened";
+    if (!setup || (session && !state)) return "loading";
+    if (state?.activity === "elsewhere") return "elsewhere";
+    if (state?.folderMissing) return "folderMissing";
+    if (!model) return cwd ? "noModel" : "neither";
+    return cwd ? undefined : "noFolder";
+  };
+
+  return {
+    session,
+    state,
+    setup,
+    draft,
+    cwd,
+    model,
+    mode,
+    blocker: findBlocker(),
+    choose: (choices) => void (session ? session.act("session/configure", choices) : newChat.choose(choices)),
+    send(steer) {
+      if (session)
+        void draft.send((id, prompt) => host.request("session/send", { sessionId: session.id, id, prompt, steer }));
+      else if (!newChat.starting) void draft.send((id, prompt) => newChat.start(id, prompt));
+    },
+  };
+}

@@ -1,0 +1,106 @@
+import { type Problem, type Prompt, toProblem } from "@wavedeck/protocol";
+import { atom } from "jotai";
+import { upload } from "../attachments/upload.ts";
+import type { ChatAddress } from "../navigation/navigation.ts";
+import { type Host, perHostAndKey } from "../rpc/host.ts";
+import { store } from "../rpc/store.ts";
+import { merge, NOTHING_TYPED, type Typed, toPrompt, toTyped } from "./prompt.ts";
+
+const SAVE_DELAY_MS = 250;
+
+/** What the user is writing in one chat. The agent keeps a copy, so that it survives a reload. */
+export class Draft {
+  readonly typedAtom = atom(NOTHING_TYPED);
+  readonly uploadsAtom = atom(0);
+  readonly problemAtom = atom<Problem | null>(null);
+  /** What the agent holds; undefined until that is known. */
+  private saved?: Typed;
+  private saveTimer?: ReturnType<typeof setTimeout>;
+  private sending = 0;
+  /** The agent may have got this after all, and ignores an id that it has seen. */
+  private unconfirmed?: { id: string; content: string };
+
+  constructor(
+    private readonly host: Host,
+    private readonly key: string,
+  ) {
+    host.whenConnected(() => void (this.saved ? this.save() : this.load()));
+    addEventListener("pagehide", () => void this.save());
+  }
+
+  edit(change: (typed: Typed) => Typed): void {
+    store.set(this.typedAtom, change);
+    clearTimeout(this.saveTimer);
+    this.saveTimer = setTimeout(() => void this.save(), SAVE_DELAY_MS);
+  }
+
+  /** Puts a message back in front of whatever has been typed since. */
+  restore(earlier: Typed): void {
+    this.edit((typed) => merge(earlier, typed));
+  }
+
+  take(): Typed {
+    const typed = store.get(this.typedAtom);
+    this.edit(() => NOTHING_TYPED);
+    return typed;
+  }
+
+  async attach(files: File[]): Promise<void> {
+    store.set(this.problemAtom, null);
+    store.set(this.uploadsAtom, (count) => count + files.length);
+    for (const file of files) {
+      try {
+        const attachments = [await upload(this.host, file)];
+        this.edit((typed) => merge(typed, { ...NOTHING_TYPED, attachments }));
+      } catch (error) {
+        store.set(this.problemAtom, toProblem(error));
+      }
+      store.set(this.uploadsAtom, (count) => count - 1);
+    }
+  }
+
+  /** Empties the composer at once. If delivery fails the text comes back, with the reason. */
+  async send(deliver: (id: string, prompt: Prompt) => Promise<void>): Promise<void> {
+    const typed = this.take();
+    const prompt = toPrompt(typed);
+    const content = JSON.stringify(prompt);
+    const id = this.unconfirmed?.content === content ? this.unconfirmed.id : crypto.randomUUID();
+    this.unconfirmed = undefined;
+    store.set(this.problemAtom, null);
+    this.sending++;
+    try {
+      await deliver(id, prompt);
+    } catch (error) {
+      this.unconfirmed = { id, content };
+      this.restore(typed);
+      store.set(this.problemAtom, toProblem(error));
+    }
+    this.sending--;
+    await this.save();
+  }
+
+  private async load(): Promise<void> {
+    const stored = await this.host.request("draft/get", { key: this.key }).catch(() => null);
+    if (!this.host.connected) return;
+    this.saved = stored ? toTyped(stored) : NOTHING_TYPED;
+    if (store.get(this.typedAtom) === NOTHING_TYPED) store.set(this.typedAtom, this.saved);
+    else this.restore(this.saved);
+  }
+
+  /** The stored copy outlives a message that is still on its way. */
+  private async save(): Promise<void> {
+    const prompt = store.get(this.typedAtom);
+    if (!this.saved || prompt === this.saved || this.sending > 0) return;
+    this.saved = prompt;
+    await this.host.request("draft/set", { key: this.key, prompt }).catch(() => {
+      // The text is safe in this view. A copy equals no draft, so the next edit or reconnection saves again.
+      this.saved = { ...prompt };
+    });
+  }
+}
+
+const draftByKey = perHostAndKey((host, key) => new Draft(host, key));
+
+export function draftOf({ host, sessionId }: ChatAddress): Draft {
+  return draftByKey(host, sessionId ?? "new");
+}

@@ -1,0 +1,49 @@
+import { type Method, type Params, type Problem, type Result, toProblem } from "@wavedeck/protocol";
+import { useAtomValue } from "jotai";
+import { useEffect, useState } from "react";
+import type { Host } from "./host.ts";
+
+interface Query<T> {
+  /** The latest answer, kept while the next one loads so that lists do not flicker. */
+  value?: T;
+  problem?: Problem;
+  loading: boolean;
+}
+
+/** Asks again when the params change or the host reconnects, cancelling what is stale. Null params ask nothing. */
+export function useQuery<M extends Method>(host: Host, method: M, params: Params<M> | null): Query<Result<M>> {
+  const connected = useAtomValue(host.statusAtom) === "connected";
+  const key = params && JSON.stringify(params);
+  const [answer, setAnswer] = useState<{ key?: string; value?: Result<M>; problem?: Problem }>({});
+  useEffect(() => {
+    if (!key || !connected) return;
+    const stale = new AbortController();
+    host.request(method, JSON.parse(key) as Params<M>, stale.signal).then(
+      (value) => stale.signal.aborted || setAnswer({ key, value }),
+      (error: unknown) => stale.signal.aborted || setAnswer({ key, problem: toProblem(error) }),
+    );
+    return () => stale.abort();
+  }, [host, method, key, connected]);
+  return { value: answer.value, problem: answer.problem, loading: key !== null && answer.key !== key };
+}
+
+interface Actions<Name> {
+  pending?: Name;
+  problem?: Problem;
+  run(name: Name, work: (signal: AbortSignal) => Promise<void>): void;
+}
+
+/** Tracks what a form's buttons start. A new action, or leaving the form, cancels the one before. */
+export function useActions<Name extends string>(): Actions<Name> {
+  const [state, setState] = useState<{ pending?: Name; problem?: Problem; running?: AbortController }>({});
+  useEffect(() => () => state.running?.abort(), [state.running]);
+  const run: Actions<Name>["run"] = (pending, work) => {
+    const running = new AbortController();
+    setState({ pending, running });
+    work(running.signal).then(
+      () => running.signal.aborted || setState({}),
+      (error: unknown) => running.signal.aborted || setState({ problem: toProblem(error) }),
+    );
+  };
+  return { pending: state.pending, problem: state.problem, run };
+}

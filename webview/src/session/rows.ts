@@ -1,0 +1,69 @@
+import type { Item, ItemPage } from "@wavedeck/protocol";
+import { atom, type PrimitiveAtom } from "jotai";
+import { store } from "../rpc/store.ts";
+
+/** How far the user has unfolded a row; undefined while they have not touched it. */
+export type Fold = "closed" | "open" | "whole" | undefined;
+
+/** The fold lives here and not in a component, which the virtual list drops when it scrolls out of view. */
+export interface Row {
+  id: string;
+  itemAtom: PrimitiveAtom<Item>;
+  foldAtom: PrimitiveAtom<Fold>;
+}
+
+/** A command can print without end, and its result replaces the live output anyway. */
+export const LIVE_OUTPUT_TAIL = 16_000;
+
+/** The loaded part of a conversation: a list that changes only when rows come or go, and an atom for each row. */
+export class Rows {
+  readonly listAtom = atom<Row[]>([]);
+  /** Leads to the page before the first row; null at the start of the conversation. */
+  readonly cursorAtom = atom<string | null>(null);
+  private byId = new Map<string, Row>();
+
+  /** Older rows stay if the newest page joins up with them, so that a reconnection does not move the reader. */
+  showNewest(page: ItemPage): void {
+    const loaded = store.get(this.listAtom);
+    const joint = loaded.findIndex((row) => row.id === page.data[0]?.id);
+    const older = joint > 0 && page.nextCursor !== null ? loaded.slice(0, joint) : [];
+    const list = [...older, ...page.data.map((item) => this.write(item))];
+    this.byId = new Map(list.map((row) => [row.id, row]));
+    store.set(this.listAtom, list);
+    if (older.length === 0) store.set(this.cursorAtom, page.nextCursor);
+  }
+
+  prepend(page: ItemPage): void {
+    const older = page.data.filter((item) => !this.byId.has(item.id)).map((item) => this.write(item));
+    store.set(this.listAtom, (list) => [...older, ...list]);
+    store.set(this.cursorAtom, page.nextCursor);
+  }
+
+  put(item: Item): void {
+    const isNew = !this.byId.has(item.id);
+    const row = this.write(item);
+    if (isNew) store.set(this.listAtom, (list) => [...list, row]);
+  }
+
+  append(id: string, more: string): void {
+    const row = this.byId.get(id);
+    if (!row) return;
+    store.set(row.itemAtom, (item) => {
+      if (!("text" in item)) return item;
+      const isOutput = item.type === "tool" || item.type === "shell";
+      return { ...item, text: isOutput ? (item.text + more).slice(-LIVE_OUTPUT_TAIL) : item.text + more };
+    });
+  }
+
+  remove(id: string): void {
+    if (this.byId.delete(id)) store.set(this.listAtom, (list) => list.filter((row) => row.id !== id));
+  }
+
+  private write(item: Item): Row {
+    const known = this.byId.get(item.id);
+    if (known) store.set(known.itemAtom, item);
+    const row = known ?? { id: item.id, itemAtom: atom(item), foldAtom: atom<Fold>() };
+    this.byId.set(item.id, row);
+    return row;
+  }
+}

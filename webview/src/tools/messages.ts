@@ -1,0 +1,68 @@
+import { defineMessages, plural } from "../i18n/messages.ts";
+
+export const useMessages = defineMessages({
+  en: {
+    verbs: {
+      Read: "Read",
+      Write: "Write",
+      Edit: "Edit",
+      Bash: "Run",
+      BashOutput: "Check job",
+      KillShell: "Stop job",
+      Grep: "Search",
+      Glob: "Find files",
+      TodoWrite: "Update to-dos",
+      AskUserQuestion: "Ask",
+      ExitPlanMode: "Propose a plan",
+    },
+    statuses: {
+      pending: "Preparing",
+      running: "Running",
+      waiting: "Waiting for you",
+      failed: "Failed",
+      refused: "Refused",
+      interrupted: "Interrupted",
+    },
+    lines: (count: number) => plural(count, "line"),
+    files: (count: number) => plural(count, "file"),
+    results: (count: number) => plural(count, "result"),
+    exitCode: (code: number) => `exit ${code}`,
+    background: "in background",
+    output: "Output",
+    copyOutput: "Copy output",
+    todoStatuses: { pending: "To do", in_progress: "In progress", completed: "Done" },
+  },
+  "zh-CN": {
+    verbs: {
+      Read: "读取",
+      Write: "写入",
+      Edit: "编辑",
+      Bash: "运行",
+      BashOutput: "查看任务",
+      KillShell: "停止任务",
+      Grep: "搜索",
+      Glob: "查找文件",
+      TodoWrite: "更新待办",
+      AskUserQuestion: "提问",
+      ExitPlanMode: "提出计划",
+    },
+    statuses: {
+      pending: "准备中",
+      running: "运行中",
+      waiting: "等待你处理",
+      failed: "失败",
+      refused: "已拒绝",
+      interrupted: "已中断",
+    },
+    lines: (count) => `${count} 行`,
+    files: (count) => `${count} 个文件`,
+    results: (count) => `${count} 个结果`,
+    exitCode: (code) => `退出码 ${code}`,
+    background: "后台运行",
+    output: "输出",
+    copyOutput: "复制输出",
+    todoStatuses: { pending: "待办", in_progress: "进行中", completed: "已完成" },
+  },
+});
+
+export type Messages = ReturnType<typeof useMessages>;

@@ -1,0 +1,152 @@
+import { type ItemOf, type Problem, type ProblemCode, toProblem } from "@wavedeck/protocol";
+import { useAtom, useAtomValue } from "jotai";
+import { memo, type ReactNode } from "react";
+import { FileChip, SentAttachment } from "../attachments/Attachments.tsx";
+import { formatTokens } from "../i18n/format.ts";
+import { Markdown } from "../markdown/Markdown.tsx";
+import { useProblemTexts } from "../problems/messages.ts";
+import { ProblemView } from "../problems/ProblemView.tsx";
+import type { Host } from "../rpc/host.ts";
+import type { Row } from "../session/rows.ts";
+import type { Session } from "../session/session.ts";
+import { ShellRow, ToolRow } from "../tools/ToolRow.tsx";
+import { Boundary } from "../ui/Boundary.tsx";
+import { Button, CopyButton } from "../ui/Button.tsx";
+import { Disclosure } from "../ui/Disclosure.tsx";
+import { Icon, type IconName } from "../ui/Icon.tsx";
+import { Scroller } from "../ui/Scroller.tsx";
+import { useMessages } from "./messages.ts";
+
+interface RowViewProps {
+  session: Session;
+  row: Row;
+  cwd: string;
+  /** The conversation rests at this row. */
+  final: boolean;
+}
+
+export const RowView = memo(function RowView(props: RowViewProps): ReactNode {
+  return (
+    <Boundary fallback={(error) => <ProblemView problem={toProblem(error)} past />}>
+      <ItemView {...props} />
+    </Boundary>
+  );
+});
+
+function ItemView({ session, row, cwd, final }: RowViewProps): ReactNode {
+  const t = useMessages();
+  const item = useAtomValue(row.itemAtom);
+  switch (item.type) {
+    case "user":
+      return <UserMessage host={session.host} message={item} />;
+    case "text":
+      return (
+        <div className="reply">
+          <Markdown text={item.text} streaming={item.streaming} />
+          {!item.streaming && <CopyButton text={item.text} label={t.copyReply} />}
+        </div>
+      );
+    case "reasoning":
+      return <Aside row={row} icon="idea" label={item.streaming ? t.thinking : t.thought} {...item} />;
+    case "compaction": {
+      const label = t.compacted(formatTokens(item.tokensBefore), formatTokens(item.tokensAfter));
+      return <Aside row={row} icon="compact" label={label} text={item.text} />;
+    }
+    case "tool":
+      return <ToolRow call={item} foldAtom={row.foldAtom} host={session.host} cwd={cwd} />;
+    case "shell":
+      return <ShellRow run={item} foldAtom={row.foldAtom} />;
+    case "clear":
+      return <p className="divider muted small">{t.cleared}</p>;
+    case "notice":
+      return <Notice session={session} problem={item.problem} final={final} />;
+  }
+}
+
+function UserMessage({ host, message }: { host: Host; message: ItemOf<"user"> }): ReactNode {
+  const t = useMessages();
+  const { text, files = [], attachments = [] } = message.prompt;
+  return (
+    <div className="user-message">
+      <article className="stack" aria-label={t.you}>
+        {text.length > LONG_MESSAGE ? <Scroller label={t.you}>{text}</Scroller> : text && <p>{text}</p>}
+        {files.length + attachments.length > 0 && (
+          <div className="chips">
+            {files.map((path) => (
+              <FileChip key={path} path={path} />
+            ))}
+            {attachments.map((attachment) => (
+              <SentAttachment key={attachment.id} host={host} attachment={attachment} />
+            ))}
+          </div>
+        )}
+      </article>
+    </div>
+  );
+}
+
+/** A pasted log gets a box of its own to scroll in, instead of burying the conversation. */
+const LONG_MESSAGE = 1200;
+
+/** Text that the model wrote for itself, folded until asked for. */
+function Aside(props: { row: Row; icon: IconName; label: string; text: string; streaming?: boolean }): ReactNode {
+  const [fold, setFold] = useAtom(props.row.foldAtom);
+  return (
+    <Disclosure
+      open={fold === "open"}
+      onToggle={(opened) => setFold(opened ? "open" : "closed")}
+      summary={
+        <>
+          <Icon name={props.icon} />
+          <span className="truncate">{props.label}</span>
+        </>
+      }
+    >
+      {props.text && (
+        <div className="aside muted">
+          <Markdown text={props.text} streaming={props.streaming} />
+        </div>
+      )}
+    </Disclosure>
+  );
+}
+
+const QUIET: ProblemCode[] = ["stopped", "interrupted", "nothingToCompact"];
+const NOT_HELPED_BY_CONTINUING: ProblemCode[] = [
+  "noModel",
+  "contextOverflow",
+  "refusal",
+  "looping",
+  "compactionFailed",
+  "nothingToCompact",
+  "damaged",
+  "newerFormat",
+  "folderMissing",
+];
+
+function Notice({ session, problem, final }: { session: Session; problem: Problem; final: boolean }): ReactNode {
+  const t = useMessages();
+  const [headline, advice] = useProblemTexts()[problem.code];
+  const quiet = QUIET.includes(problem.code);
+  const proceed = final && !NOT_HELPED_BY_CONTINUING.includes(problem.code) && (
+    <Button
+      variant={quiet ? "link" : "plain"}
+      onClick={() => session.act("session/send", { prompt: { text: t.continue } })}
+    >
+      {t.continue}
+    </Button>
+  );
+  return quiet ? (
+    <div className="disclosure" title={advice}>
+      <Icon name="info" />
+      {headline}
+      {proceed}
+    </div>
+  ) : (
+    <div className="notice">
+      <ProblemView problem={problem} past={!final}>
+        {proceed}
+      </ProblemView>
+    </div>
+  );
+}
