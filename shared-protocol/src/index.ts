@@ -1,5 +1,7 @@
+export * from "./bridge.ts";
 export * from "./client.ts";
 export * from "./constants.ts";
+export * from "./ide.ts";
 export * from "./items.ts";
 export * from "./limits.ts";
 export * from "./methods.ts";

@@ -18,7 +18,7 @@ export type Attachment = z.infer<typeof Attachment>;
 
 export const Prompt = z.object({
   text: z.string().check(z.maxLength(limits.promptText)),
-  /** `@` chips: files or folders, relative to the session's folder. */
+  /** `@` chips: files or folders, absolute or relative to the session's folder. `#L3-9` picks lines. */
   files: z.optional(z.array(z.string()).check(z.maxLength(limits.promptFiles))),
   attachments: z.optional(z.array(Attachment).check(z.maxLength(limits.promptFiles))),
   /** The text is a command for the shell: what followed `!` in the composer. */

@@ -1,18 +1,11 @@
 import * as z from "zod/mini";
+import { hostNotifications, IdeView, ideRequests } from "./ide.ts";
 import { Attachment, Id, Prompt } from "./items.ts";
 import { limits } from "./limits.ts";
 import { ModelInfo, ProviderDraft, Setup } from "./providers.ts";
+import { done, request } from "./request.ts";
 import { Answer, ItemPage, Mode, ModelRef, SessionEvent, SessionSummary, Snapshot } from "./session.ts";
 
-const request = <Params extends z.core.$ZodLooseShape, Result extends z.ZodMiniType>(
-  params: Params,
-  result: Result,
-) => ({
-  params: z.object(params),
-  result,
-});
-
-const done = z.void();
 const text = z.string();
 const sessionId = Id;
 const paging = { cursor: z.optional(text), limit: z.optional(z.int().check(z.gte(1), z.lte(limits.page))) };
@@ -21,13 +14,13 @@ const choices = { model: z.optional(ModelRef), mode: z.optional(Mode) };
 /** What a client asks of the agent. */
 export const requests = {
   initialize: request(
-    { protocol: z.optional(z.number()) },
+    { protocol: z.optional(z.number()), ide: z.optional(IdeView) },
     z.object({
       version: text,
       protocol: z.number(),
       home: text,
       platform: text,
-      /** The folder that the user picked last, if it still exists. */
+      /** Where a new chat starts: the real path of the IDE's project, else the folder that the user picked last. */
       folder: z.nullable(text),
     }),
   ),
@@ -84,6 +77,8 @@ export const requests = {
   "queue/steer": request({ sessionId, id: Id }, done),
   "queue/take": request({ sessionId, id: Id }, Prompt),
   "job/stop": request({ sessionId, jobId: text }, done),
+
+  ...ideRequests,
 };
 
 /** What the agent tells its clients. */
@@ -91,6 +86,9 @@ export const notifications = {
   "session/events": z.object({ sessionId, seq: z.number(), events: z.array(SessionEvent) }),
   "session/changed": SessionSummary,
   "setup/changed": Setup,
+  "ide/activeFile": hostNotifications["ide/activeFile"],
+  "ide/addToChat": hostNotifications["ide/addToChat"],
+  "ide/showSession": hostNotifications["ide/showSession"],
 };
 
 /** Sent both ways. The first data on a channel opens it; `text` is one whole JSON-RPC message. */

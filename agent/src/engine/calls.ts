@@ -8,6 +8,7 @@ import type { AskRequest, Tool, ToolContext, ToolResult } from "../tools/tool.ts
 import type { Call } from "../transcripts/context.ts";
 import { stampNow } from "../transcripts/entries.ts";
 import { callItem } from "../transcripts/items.ts";
+import { refreshEditors, saveEditors } from "./editor-sync.ts";
 import type { Turn } from "./engine.ts";
 
 const MOST_AT_ONCE = 8;
@@ -60,6 +61,7 @@ async function runCall(turn: Turn, call: Call): Promise<ToolResult> {
   if (verdict.decision === "deny") return { outcome: "refused", text: verdict.message };
 
   const context = toolContext(turn, call);
+  await saveEditors(turn, access.kind);
   const prepared = await tool.prepare(input, context);
   if (verdict.decision === "ask") {
     const { reason, rules, path } = verdict;
@@ -71,10 +73,12 @@ async function runCall(turn: Turn, call: Call): Promise<ToolResult> {
     // The user may have added a deny rule, or turned to plan mode, while the question stood.
     const now = await judge(tool.name, access, turn.policy());
     if (now.decision === "deny") return { outcome: "refused", text: now.message };
+    await saveEditors(turn, access.kind);
   }
   turn.signal.throwIfAborted();
   turn.rows.show(row(call, "running"));
-  return prepared.run();
+  const result = await prepared.run();
+  return { ...result, text: result.text + (await refreshEditors(turn, access)) };
 }
 
 function refused({ reason }: Extract<Answer, { type: "refuse" }>): ToolResult {

@@ -1,4 +1,4 @@
-import type { Answer, Ask, Item, PermissionMode, SessionState } from "@wavedeck/protocol";
+import type { Answer, Ask, Diagnostic, Item, PermissionMode, SessionState } from "@wavedeck/protocol";
 import type { Policy } from "../permissions/types.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Target } from "../settings/types.ts";
@@ -11,6 +11,14 @@ export interface LiveRows {
   show(item: Item): void;
   append(id: string, text: string): void;
   remove(id: string): void;
+}
+
+/** The IDE in which the user has the same files open. */
+export interface Editor {
+  save(): Promise<void>;
+  refresh(path: string): Promise<void>;
+  diagnostics(path: string): Promise<Diagnostic[] | null>;
+  attention(sessionId: string, title: string): Promise<void>;
 }
 
 /** What a session lends its engine for one turn. */
@@ -27,6 +35,8 @@ export interface Turn {
   /** Resolves when the entry is on disk. */
   record(entry: Entry): Promise<void>;
   report(patch: Partial<Pick<SessionState, "activity" | "retry">>): void;
+  /** Projects open and close while a turn runs. */
+  editor(): Editor | undefined;
   /** The permissions at this moment. */
   policy(): Policy;
   setMode(mode: PermissionMode): Promise<void>;

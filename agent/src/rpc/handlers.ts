@@ -3,6 +3,7 @@ import { type Method, type Params, PROTOCOL_VERSION, ProblemError, type Result, 
 import { browseFolder, pickFolder, recentFolders } from "../sessions/folders.ts";
 import type { Session } from "../sessions/session.ts";
 import { readDraft, readPreferences, saveDraft, savePreference } from "../sessions/view-store.ts";
+import { realFolder } from "../system/folder.ts";
 import { version } from "../system/version.ts";
 import type { Hub } from "./hub.ts";
 import type { Peer } from "./peer.ts";
@@ -31,14 +32,16 @@ async function announceSetup(hub: Hub): Promise<Setup> {
 }
 
 export const handlers: Handlers = {
-  initialize({ protocol = PROTOCOL_VERSION }) {
+  initialize({ protocol = PROTOCOL_VERSION, ide }, { hub, peer }) {
     if (protocol !== PROTOCOL_VERSION) {
       throw new ProblemError(
         "version",
         `This agent speaks protocol ${PROTOCOL_VERSION}, not ${protocol}. Update both ends.`,
       );
     }
-    return { version, protocol, home: homedir(), platform: process.platform, folder: recentFolders()[0] ?? null };
+    if (ide) hub.ide.addView(peer, ide);
+    const folder = ide ? realFolder(ide.project) : (recentFolders()[0] ?? null);
+    return { version, protocol, home: homedir(), platform: process.platform, folder };
   },
 
   "setup/get": async () => (await setup()).currentSetup(recentFolders()[0]),
@@ -96,4 +99,13 @@ export const handlers: Handlers = {
   "queue/steer": inSession(({ runner }, { id }) => runner.steer(id)),
   "queue/take": inSession(({ runner }, { id }) => runner.take(id)),
   "job/stop": inSession(({ workbench }, { jobId }) => workbench.stopJob(jobId)),
+
+  "ide/openFile": (params, { hub, peer }) => hub.ide.askFor(peer, "ide/openFile", params),
+  "ide/openLink": (params, { hub, peer }) => hub.ide.askFor(peer, "ide/openLink", params),
+  "ide/openSettings": (params, { hub, peer }) => hub.ide.askFor(peer, "ide/openSettings", params),
+  "ide/terminal": (params, { hub, peer }) => hub.ide.askFor(peer, "ide/terminal", params),
+  async "ide/showDiff"({ diff, applied }, { hub, peer }) {
+    const { diffSides } = await import("../sessions/diff-sides.ts");
+    await hub.ide.askFor(peer, "ide/showDiff", { path: diff.path, ...diffSides(diff, applied) });
+  },
 };

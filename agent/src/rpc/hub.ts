@@ -1,5 +1,6 @@
 import type { Notification, Payload } from "@wavedeck/protocol";
 import type { Sessions } from "../sessions/sessions.ts";
+import { Ide } from "./ide.ts";
 
 export interface Listener {
   notify<N extends Notification>(method: N, payload: Payload<N>): Promise<void>;
@@ -8,12 +9,17 @@ export interface Listener {
 /** What all connections to one agent share. */
 export class Hub {
   readonly listeners = new Set<Listener>();
+  readonly ide = new Ide();
   private loaded?: Promise<Sessions>;
 
   /** Loaded on first use, which keeps it out of the way of the handshake. */
   sessions(): Promise<Sessions> {
     this.loaded ??= import("../sessions/sessions.ts").then(
-      ({ Sessions }) => new Sessions((summary) => this.broadcast("session/changed", summary)),
+      ({ Sessions }) =>
+        new Sessions({
+          onChange: (summary) => this.broadcast("session/changed", summary),
+          editorFor: (cwd) => this.ide.editorFor(cwd),
+        }),
     );
     return this.loaded;
   }

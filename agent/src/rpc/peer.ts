@@ -31,7 +31,7 @@ export class Peer extends Wire implements Listener {
   constructor(
     private readonly hub: Hub,
     send: Send,
-    private readonly isChannel = false,
+    readonly channel?: string,
   ) {
     super(send);
     hub.listeners.add(this);
@@ -42,6 +42,7 @@ export class Peer extends Wire implements Listener {
     this.connection.onNotification((method, params) => {
       try {
         this.multiplex(method, params);
+        hub.ide.receive(this, method, params);
       } catch (error) {
         const { code, message } = toProblem(error);
         this.refuse(ErrorCodes.InvalidParams, code, message);
@@ -62,6 +63,7 @@ export class Peer extends Wire implements Listener {
   override close(): void {
     this.closed = true;
     this.hub.listeners.delete(this);
+    this.hub.ide.remove(this);
     for (const channel of this.channels.values()) channel.close();
     for (const detach of this.attached.values()) detach();
     super.close();
@@ -106,14 +108,14 @@ export class Peer extends Wire implements Listener {
   }
 
   private openChannel(channel: string): Peer {
-    if (this.isChannel || this.channels.size >= limits.channels) {
+    if (this.channel !== undefined || this.channels.size >= limits.channels) {
       void this.notify("channel/close", { channel });
       throw new ProblemError(
         "tooLarge",
         `A connection carries at most ${limits.channels} channels, and they do not nest.`,
       );
     }
-    const peer = new Peer(this.hub, (text) => this.notify("channel/data", { channel, text }), true);
+    const peer = new Peer(this.hub, (text) => this.notify("channel/data", { channel, text }), channel);
     this.channels.set(channel, peer);
     return peer;
   }

@@ -1,4 +1,5 @@
 import { type Answer, type Ask, ProblemError } from "@wavedeck/protocol";
+import { unlessAborted } from "../system/abort.ts";
 
 /** The questions that wait for the user. They never expire; only an answer or Stop ends one. */
 export class Asks {
@@ -12,20 +13,17 @@ export class Asks {
 
   async ask(ask: Ask, signal: AbortSignal, answerer?: (ask: Ask) => Answer | Promise<Answer>): Promise<Answer> {
     signal.throwIfAborted();
-    let stop = (): void => {};
+    const answered = new Promise<Answer>((settle, reject) => {
+      this.waiting.set(ask.id, { ask, settle });
+      if (answerer)
+        Promise.resolve(answerer(ask))
+          .then((answer) => this.answer(ask.id, answer))
+          .catch(reject);
+      else this.onChange();
+    });
     try {
-      return await new Promise<Answer>((settle, reject) => {
-        stop = () => reject(signal.reason);
-        signal.addEventListener("abort", stop);
-        this.waiting.set(ask.id, { ask, settle });
-        if (answerer)
-          Promise.resolve(answerer(ask))
-            .then((answer) => this.answer(ask.id, answer))
-            .catch(reject);
-        else this.onChange();
-      });
+      return await unlessAborted(signal, answered);
     } finally {
-      signal.removeEventListener("abort", stop);
       this.waiting.delete(ask.id);
       this.onChange();
     }

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { Answer, Ask, ItemPage, Job, ModelRef, SessionState, SessionSummary } from "@wavedeck/protocol";
 import { ProblemError } from "@wavedeck/protocol";
 import { contextLimit } from "../engine/context-limit.ts";
+import type { Editor } from "../engine/engine.ts";
 import type { Policy } from "../permissions/types.ts";
 import { readRules } from "../settings/rules.ts";
 import { type Overrides, Settings } from "../settings/settings.ts";
@@ -24,6 +25,7 @@ export interface SessionOptions {
   /** Answers in place of a user at a view. Such a session also leaves the messages queued in a view alone. */
   answerer?(ask: Ask): Answer | Promise<Answer>;
   onChange?(summary: SessionSummary): void;
+  editorFor?(cwd: string): Editor | undefined;
 }
 
 export type Choices = Pick<SavedState, "model" | "mode">;

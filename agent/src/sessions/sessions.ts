@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
-import { type Params, ProblemError, type Result, type SessionSummary } from "@wavedeck/protocol";
+import { type Params, ProblemError, type Result } from "@wavedeck/protocol";
 import { realFolder } from "../system/folder.ts";
 import { newestFirst, storedSessions, summarize } from "../transcripts/listing.ts";
 import { Transcript } from "../transcripts/transcript.ts";
-import { assertConnected, type Choices, Session } from "./session.ts";
+import { assertConnected, type Choices, Session, type SessionOptions } from "./session.ts";
 
 const LIST_ROWS = 100;
 
@@ -11,17 +11,17 @@ const LIST_ROWS = 100;
 export class Sessions {
   private readonly opened = new Map<string, Session>();
 
-  constructor(private readonly onChange: (summary: SessionSummary) => void) {}
+  constructor(private readonly options: SessionOptions) {}
 
   create(cwd: string, choices: Choices): Session {
-    const session = new Session(Transcript.create(randomUUID(), realFolder(cwd), choices), { onChange: this.onChange });
+    const session = new Session(Transcript.create(randomUUID(), realFolder(cwd), choices), this.options);
     if (choices.model) assertConnected(session.settings, choices.model);
     this.opened.set(session.id, session);
     return session;
   }
 
   get(id: string): Session {
-    const session = this.opened.get(id) ?? new Session(Transcript.open(id), { onChange: this.onChange });
+    const session = this.opened.get(id) ?? new Session(Transcript.open(id), this.options);
     this.opened.set(id, session);
     return session;
   }

@@ -1,4 +1,5 @@
 import { toProblem } from "@wavedeck/protocol";
+import { refreshEditors, saveEditors } from "../engine/editor-sync.ts";
 import type { Turn } from "../engine/engine.ts";
 import { runCommand } from "../tools/bash.ts";
 import type { ToolResult } from "../tools/tool.ts";
@@ -12,8 +13,10 @@ export async function runShell(id: string, command: string, turn: Turn): Promise
   const { cwd, signal, workbench, settings, rows } = turn;
   const progress = (text: string): void => rows.append(id, text);
   const context = { cwd, signal, workbench, progress, env: settings.env, secrets: settings.secrets };
+  await saveEditors(turn, "command");
   const result = await runCommand(command, context, TIMEOUT_MS).catch(
     (error): ToolResult => ({ outcome: "failed", text: toProblem(error).message }),
   );
+  await refreshEditors(turn, { kind: "command", command });
   await turn.record({ type: "result", ...stampNow(id), outcome: "done", ...result });
 }

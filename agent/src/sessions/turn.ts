@@ -9,7 +9,7 @@ import {
   toProblem,
   type Usage,
 } from "@wavedeck/protocol";
-import type { Engine, LiveRows, Turn } from "../engine/engine.ts";
+import type { Editor, Engine, LiveRows, Turn } from "../engine/engine.ts";
 import { builtInEngine } from "../engine/loop.ts";
 import type { Policy } from "../permissions/types.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -141,6 +141,10 @@ export class LiveTurn implements Turn {
 
   report: Turn["report"] = (patch) => this.session.runner.report(patch);
 
+  editor(): Editor | undefined {
+    return this.session.options.editorFor?.(this.cwd);
+  }
+
   policy(): Policy {
     const policy = this.session.policy();
     const attached = this.context.entries.flatMap((entry) => (entry.type === "user" && entry.prompt.attachments) || []);
@@ -156,6 +160,9 @@ export class LiveTurn implements Turn {
   }
 
   ask(ask: Ask): Promise<Answer> {
+    this.editor()
+      ?.attention(this.sessionId, this.session.transcript.state.title)
+      .catch(() => {});
     return this.session.asks.ask(ask, this.signal, this.session.options.answerer);
   }
 

@@ -1,5 +1,6 @@
 import { type Attachment, ProblemError, type Queued, toProblem } from "@wavedeck/protocol";
 import { contextLimit } from "../engine/context-limit.ts";
+import { saveEditors } from "../engine/editor-sync.ts";
 import type { Turn } from "../engine/engine.ts";
 import { toMessages } from "../engine/messages.ts";
 import { estimateTokens } from "../models/tokens.ts";
@@ -14,6 +15,7 @@ type Included = NonNullable<EntryOf<"user">["included"]>[number];
 
 /** A message with its files read in. One that no context could hold is refused before it can clog the session. */
 export async function userEntry({ id, prompt }: Queued, turn: Turn, target: Target): Promise<EntryOf<"user">> {
+  if (prompt.files?.length) await saveEditors(turn, "read");
   const included = await Promise.all([
     ...(prompt.files ?? []).map((file) => includeFile(file, turn)),
     ...(prompt.attachments ?? []).map((attachment) => includeAttachment(attachment, turn)),

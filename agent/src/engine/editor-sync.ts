@@ -1,0 +1,35 @@
+import { toProblem } from "@wavedeck/protocol";
+import type { Access } from "../permissions/types.ts";
+import { unlessAborted } from "../system/abort.ts";
+import type { Turn } from "./engine.ts";
+
+const MOST_DIAGNOSTICS = 20;
+
+/** Puts what the user has typed in the IDE on disk. Reading can do without; a write could bury it, and so fails. */
+export async function saveEditors(turn: Turn, kind: Access["kind"]): Promise<void> {
+  if (kind === "none") return;
+  try {
+    await unlessAborted(turn.signal, turn.editor()?.save());
+  } catch (error) {
+    if (kind === "write")
+      throw new Error(`Not changed, as the IDE may hold unsaved edits: ${toProblem(error).message}`);
+  }
+}
+
+/** Shows the IDE what a call changed, and returns the errors that it then sees, for the model to read. */
+export async function refreshEditors(turn: Turn, access: Access): Promise<string> {
+  const editor = turn.editor();
+  if (!editor) return "";
+  // The change is made, and a silent IDE must not turn it into a failure.
+  if (access.kind === "command") editor.refresh(turn.cwd).catch(() => {});
+  if (access.kind !== "write") return "";
+  const analysed = editor.refresh(access.path).then(() => editor.diagnostics(access.path));
+  const found = await unlessAborted(turn.signal, analysed).catch(() => null);
+  if (!found?.length) return "";
+  const errorsFirst = found.toSorted((a, b) => a.severity.localeCompare(b.severity) || a.line - b.line);
+  const lines = errorsFirst
+    .slice(0, MOST_DIAGNOSTICS)
+    .map(({ line, severity, message }) => `line ${line}, ${severity}: ${message.slice(0, 300)}`);
+  if (found.length > lines.length) lines.push(`and ${found.length - lines.length} more`);
+  return `\n\nThe IDE reports in this file:\n${lines.join("\n")}`;
+}

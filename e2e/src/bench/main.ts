@@ -1,0 +1,48 @@
+// Prints the figures of docs/performance.md. `npm run bench -- streaming oneTurn` runs only those suites.
+import { availableParallelism, cpus } from "node:os";
+import { Sandbox } from "../harness.ts";
+import { isolateNetwork } from "../isolate.ts";
+import { startScriptedModel } from "../scripted-model.ts";
+import "../install-chromium.ts";
+import { manySessions, oneTurn, startUp, streaming } from "./agent.ts";
+import { figure, type Suite } from "./measure.ts";
+import { installPeers, peersIn } from "./peers.ts";
+import { firstLoad, longTranscripts, streamingInView } from "./webview.ts";
+
+const suites: Record<string, Suite> = {
+  startUp,
+  oneTurn,
+  manySessions,
+  streaming,
+  streamingInView,
+  firstLoad,
+  longTranscripts,
+};
+const named = process.argv.slice(2);
+const unknown = named.filter((name) => !(name in suites));
+if (unknown.length > 0) throw new Error(`No suite is called ${unknown}. There are: ${Object.keys(suites).join(", ")}.`);
+
+if (process.platform === "linux") installPeers();
+const isolated = isolateNetwork();
+
+console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, ${process.platform}, Node ${process.version}\n`);
+console.log("| Work | Wavedeck | Goal | Beside | |\n|---|---|---|---|---|");
+for (const [name, suite] of Object.entries(suites)) {
+  if (named.length > 0 && !named.includes(name)) continue;
+  const [model, box] = [await startScriptedModel(), new Sandbox()];
+  box.connect(model);
+  try {
+    for (const { work, unit, ours, goal, beside } of await suite({
+      box,
+      model,
+      peers: isolated ? peersIn(box, model.url) : undefined,
+    })) {
+      console.log(
+        `| ${work} | ${figure(ours)} ${unit} | ≤ ${figure(goal)} | ${beside} | ${ours <= goal ? "met" : "missed"} |`,
+      );
+    }
+  } finally {
+    await box.dispose();
+    await model.close();
+  }
+}

@@ -1,0 +1,60 @@
+import { execSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { type Running, repositoryRoot, type Sandbox } from "../harness.ts";
+
+const PACKAGES = ["@openai/codex@0.177.4", "@anthropic-ai/claude-code@2.1.358"];
+const folder = join(repositoryRoot, ".cache/peers");
+
+export function installPeers(): void {
+  if (existsSync(join(folder, "node_modules/.package-lock.json"))) return;
+  mkdirSync(folder, { recursive: true });
+  execSync(`npm install --prefix . --ignore-scripts --no-audit --no-fund ${PACKAGES.join(" ")}`, {
+    cwd: folder,
+    stdio: "inherit",
+  });
+}
+
+/** The native program itself, not the Node wrapper that would slow it down. */
+function binary(scope: string, name: string): string {
+  const root = join(folder, "node_modules", scope);
+  const path = readdirSync(root, { recursive: true, encoding: "utf8" }).find(
+    (each) =>
+      each.includes(`-${process.platform}-${process.arch}/`) &&
+      each.endsWith(`/${name}`) &&
+      statSync(join(root, each)).isFile(),
+  );
+  if (!path) throw new Error(`${name} has no build for this system.`);
+  return join(root, path);
+}
+
+export interface Peers {
+  codex(...args: string[]): Running;
+  claude(...args: string[]): Running;
+}
+
+/** The peers in the sandbox, on the scripted model, with telemetry and updates off. */
+export function peersIn(box: Sandbox, url: string): Peers {
+  const config = [
+    'model = "scripted-1"',
+    'model_provider = "mock"',
+    "check_for_update_on_startup = false",
+    "analytics.enabled = false",
+    "features = { daemon_auto_start = false, daemon_updates = false, plugins = false }",
+    `model_providers.mock = { name = "mock", base_url = "${url}", env_key = "MOCK_KEY", wire_api = "responses" }`,
+  ];
+  box.write({ ".codex/config.toml": config.join("\n") }, box.home);
+  const claudeEnv = {
+    ANTHROPIC_BASE_URL: new URL(url).origin,
+    ANTHROPIC_API_KEY: "dummy",
+    DISABLE_TELEMETRY: "1",
+    DISABLE_ERROR_REPORTING: "1",
+    DISABLE_AUTOUPDATER: "1",
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  };
+  const [codex, claude] = [binary("@openai", "codex"), binary("@anthropic-ai", "claude")];
+  return {
+    codex: (...args) => box.spawn(codex, args, { MOCK_KEY: "dummy" }),
+    claude: (...args) => box.spawn(claude, args, claudeEnv),
+  };
+}

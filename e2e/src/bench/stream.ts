@@ -1,0 +1,33 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
+export const DELTAS = 5000;
+export const LAST_WORD = "FINIS";
+
+const SECTION = `## Retry policy
+
+The client retries **idempotent** requests, and gives up after \`maxAttempts\`. See [the notes](https://example.com/notes) for why the wait doubles each time.
+
+- The first wait is 200 ms
+- A \`Retry-After\` header wins
+
+\`\`\`ts
+export async function retry<T>(task: () => Promise<T>, attempts = 3): Promise<T> {
+  try {
+    return await task();
+  } catch (error) {
+    if (attempts === 1) throw error;
+    return retry(task, attempts - 1);
+  }
+}
+\`\`\`
+
+`;
+
+export const markdown = (length: number): string => SECTION.repeat(Math.ceil(length / SECTION.length));
+
+/** 25 kB of Markdown with code, in pieces of five characters, 1 ms apart. */
+export async function* longReply(): AsyncGenerator<string> {
+  const text = markdown(DELTAS * 5);
+  for (let start = 0; start < text.length; start += 5) yield await sleep(1, text.slice(start, start + 5));
+  yield LAST_WORD;
+}

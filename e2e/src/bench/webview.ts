@@ -1,0 +1,118 @@
+import { gzipSync } from "node:zlib";
+import { type Browser, chromium, type Page } from "@playwright/test";
+import { chromiumLaunchOptions } from "../chromium.ts";
+import { type Bench, figure, medians, quantile, type Row, type Suite } from "./measure.ts";
+import { LAST_WORD, longReply } from "./stream.ts";
+import { storeSession } from "./transcripts.ts";
+
+const inBrowser =
+  (measure: (bench: Bench, browser: Browser, url: string) => Promise<Row[]>): Suite =>
+  async (bench) => {
+    const { url } = await bench.box.serve({ folder: bench.box.project });
+    const browser = await chromium.launch(chromiumLaunchOptions());
+    try {
+      return await measure(bench, browser, url);
+    } finally {
+      await browser.close();
+    }
+  };
+
+const composer = (page: Page) => page.getByRole("textbox", { name: "Message" });
+
+/** Page scripts are texts because tsx adds helpers to functions, which the page does not have. */
+const paintedWhen = (condition: string): string => `new Promise((resolve) => {
+  const check = () => (${condition}) ? setTimeout(() => resolve(performance.now())) : requestAnimationFrame(check);
+  requestAnimationFrame(check);
+})`;
+
+export const firstLoad = inBrowser(async (_, browser, url) => {
+  let bytes = 0;
+  const { ours } = await medians({
+    async ours() {
+      const page = await browser.newPage();
+      const bodies: Promise<Buffer>[] = [];
+      page.on("response", (response) => bodies.push(response.body()));
+      await page.addInitScript(`window.ready = ${paintedWhen('document.querySelector("textarea:enabled")')}`);
+      await page.goto(url, { waitUntil: "commit" });
+      const ready = await page.evaluate<number>("window.ready");
+      bytes = (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body).length, 0);
+      await page.close();
+      return ready;
+    },
+  });
+  return [
+    { work: "Webview first load, gzip", unit: "kB", ours: bytes / 1000, goal: 250, beside: "Wave 1,230 (stated)" },
+    { work: "Webview load to ready", unit: "ms", ours, goal: 250, beside: "Wave 759 (stated)" },
+  ];
+});
+
+export const streamingInView = inBrowser(async ({ model }, browser, url) => {
+  const page = await browser.newPage();
+  await page.goto(url);
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Performance.enable");
+  const clocks = async (): Promise<{ busy: number; now: number }> => {
+    const { metrics } = await devtools.send("Performance.getMetrics");
+    const metric = (wanted: string): number => metrics.find(({ name }) => name === wanted)?.value ?? Number.NaN;
+    return { busy: metric("TaskDuration"), now: metric("Timestamp") };
+  };
+  /** Resolves when the model has sent its last word. */
+  const startReply = async (): Promise<{ sent: Promise<void> }> => {
+    let finish = (): void => {};
+    const sent = new Promise<void>((resolve) => {
+      finish = resolve;
+    });
+    model.script({
+      text: (async function* () {
+        yield* longReply();
+        finish();
+      })(),
+    });
+    await composer(page).fill("Say a lot");
+    await composer(page).press("Enter");
+    return { sent };
+  };
+
+  const first = await startReply();
+  const before = await clocks();
+  await first.sent;
+  const after = await clocks();
+  await page.getByText(LAST_WORD).waitFor();
+
+  await page.evaluate(`window.delays = []; addEventListener("keydown", ({ timeStamp }) =>
+    requestAnimationFrame(() => setTimeout(() => delays.push(performance.now() - timeStamp))), true)`);
+  let streaming = true;
+  void (await startReply()).sent.then(() => {
+    streaming = false;
+  });
+  while (streaming) await page.keyboard.type("and then ", { delay: 47 });
+  const delay = quantile(await page.evaluate<number[]>("delays"), 0.95);
+  const busy = (100 * (after.busy - before.busy)) / (after.now - before.now);
+  return [
+    { work: "5,000 deltas: main thread busy", unit: "%", ours: busy, goal: 25, beside: "Wave 60 (stated)" },
+    { work: "5,000 deltas: key to frame, p95", unit: "ms", ours: delay, goal: 11, beside: "Wave 23 (stated)" },
+  ];
+});
+
+export const longTranscripts = inBrowser(async ({ box }, browser, url) => {
+  storeSession(box, "Long", 5000);
+  storeSession(box, "Huge", 50_000);
+  const open = (title: string) => async (): Promise<number> => {
+    const page = await browser.newPage();
+    await page.goto(url);
+    const row = page.getByRole("navigation", { name: "Sessions" }).getByText(title);
+    await row.hover();
+    await page.evaluate(`void (window.took = new Promise((resolve) => addEventListener("pointerdown", async ({ timeStamp }) =>
+      resolve(await ${paintedWhen(`document.body.textContent.includes("${title} ends")`)} - timeStamp), true)))`);
+    await page.mouse.down();
+    await page.mouse.up();
+    const took = await page.evaluate<number>("window.took");
+    await page.close();
+    return took;
+  };
+  const { long, huge } = await medians({ long: open("Long"), huge: open("Huge") }, 7);
+  return [
+    { work: "Open 5,000 messages, click to painted", unit: "ms", ours: long, goal: 75, beside: "Wave 238 (stated)" },
+    { work: "Open 50,000 messages", unit: "ms", ours: huge, goal: 2 * long, beside: `5,000 messages ${figure(long)}` },
+  ];
+});

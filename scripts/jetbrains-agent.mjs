@@ -1,0 +1,32 @@
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { join, relative } from "node:path";
+import { cache } from "./jetbrains-tools.mjs";
+import { npm, root } from "./npm.mjs";
+
+const TARGETS = ["linux", "darwin", "win32"].flatMap((system) => [`${system}-x64`, `${system}-arm64`]);
+
+/**
+ * Copies the built agent to where Gradle packs it from. npm installs only this machine's ripgrep, so all are added.
+ * @returns {void}
+ */
+export function stageAgent() {
+  const staged = join(root, "jetbrains-plugin/build/agent");
+  rmSync(staged, { recursive: true, force: true });
+  cpSync(join(root, "dist"), staged, { recursive: true });
+
+  const { packages } = JSON.parse(readFileSync(join(root, "package-lock.json"), "utf8"));
+  for (const target of TARGETS) {
+    const name = `@vscode/ripgrep-${target}`;
+    const { version, integrity } = packages[`node_modules/${name}`];
+    const archive = join(cache, `vscode-ripgrep-${target}-${version}.tgz`);
+    if (!existsSync(archive)) npm("pack", `${name}@${version}`, "--pack-destination", cache, "--silent");
+    if (`sha512-${createHash("sha512").update(readFileSync(archive)).digest("base64")}` !== integrity)
+      throw new Error(`${archive} does not match package-lock.json. Delete it and try again.`);
+    const folder = join(staged, "node_modules", name);
+    mkdirSync(folder, { recursive: true });
+    // Git's tar on Windows takes a drive letter for a host.
+    execFileSync("tar", ["-xzf", relative(folder, archive), "--strip-components=1"], { cwd: folder });
+  }
+}
