@@ -1,0 +1,58 @@
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+
+interface Process {
+  pid: number;
+  parent: number;
+  group: number;
+  /** The pipe behind standard input, and behind standard output, where the system tells. */
+  reads?: string;
+  writes?: string;
+}
+
+/** Processes end, or belong to other users, while they are being looked at. */
+function ifVisible(look: () => string): string {
+  try {
+    return look();
+  } catch {
+    return "";
+  }
+}
+
+function pipeOf(pid: string, descriptor: number): string | undefined {
+  const target = ifVisible(() => readlinkSync(`/proc/${pid}/fd/${descriptor}`));
+  return target.startsWith("pipe:") ? target : undefined;
+}
+
+function fromProc(): Process[] {
+  return readdirSync("/proc")
+    .filter((name) => /^\d+$/.test(name))
+    .map((pid) => {
+      const stat = ifVisible(() => readFileSync(`/proc/${pid}/stat`, "latin1"));
+      const [, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+      const pipes = { reads: pipeOf(pid, 0), writes: pipeOf(pid, 1) };
+      return { pid: Number(pid), parent: Number(parent), group: Number(group), ...pipes };
+    });
+}
+
+function fromPs(): Process[] {
+  return ifVisible(() => execFileSync("/bin/ps", ["-A", "-o", "pid=,ppid=,pgid="], { encoding: "utf8" }))
+    .split("\n")
+    .map((line) => {
+      const [pid, parent, group] = line.trim().split(/\s+/);
+      return { pid: Number(pid), parent: Number(parent), group: Number(group) };
+    });
+}
+
+/** The leader's process group, and the groups that split off: its descendants, and orphans that still write to it. */
+export function groupsUnder(leader: number): number[] {
+  const table = (process.platform === "linux" ? fromProc() : fromPs()).filter(({ group }) => group > 1);
+  const groupOf = new Map(table.map(({ pid, group }) => [pid, group]));
+  const pipes = new Set(table.filter(({ parent }) => parent === leader).flatMap(({ reads }) => reads ?? []));
+  const groups = new Set([leader, ...table.filter(({ writes }) => pipes.has(writes ?? "")).map(({ group }) => group)]);
+  // The loop also visits the groups that it adds.
+  for (const known of groups) {
+    for (const { parent, group } of table) if (groupOf.get(parent) === known) groups.add(group);
+  }
+  return [...groups];
+}

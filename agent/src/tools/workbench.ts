@@ -1,0 +1,95 @@
+import { createHash } from "node:crypto";
+import type { Job } from "@wavedeck/protocol";
+import type { Command } from "./shell/command.ts";
+
+export interface WorkbenchOptions {
+  /** Where long output is kept. It is created on first use. */
+  outputFolder: string;
+  /** Gets the jobs that still run, whenever one starts or ends. */
+  onJobs(jobs: Job[]): void;
+}
+
+const digest = (bytes: Uint8Array): string => createHash("sha256").update(bytes).digest("base64");
+
+/** What a session's tools share: the file contents that the model has seen, and the processes that it has started. */
+export class Workbench {
+  readonly outputFolder: string;
+  private readonly onJobs: WorkbenchOptions["onJobs"];
+  private readonly seen = new Map<string, string>();
+  private readonly alive = new Set<Command>();
+  private readonly jobs = new Map<string, Command>();
+  private readonly reported = new WeakSet<Command>();
+  private disposed = false;
+
+  constructor(options: WorkbenchOptions) {
+    this.outputFolder = options.outputFolder;
+    this.onJobs = options.onJobs;
+  }
+
+  markSeen(realPath: string, bytes: Uint8Array): void {
+    this.seen.set(realPath, digest(bytes));
+  }
+
+  knowledgeOf(realPath: string, bytes: Uint8Array): "unread" | "stale" | "current" {
+    const seen = this.seen.get(realPath);
+    if (seen === undefined) return "unread";
+    return seen === digest(bytes) ? "current" : "stale";
+  }
+
+  forgetFiles(): void {
+    this.seen.clear();
+  }
+
+  /** Starts a command whose processes end with the workbench at the latest. */
+  own(start: () => Command): Command {
+    if (this.disposed) throw new Error("The session is closed.");
+    const command = start();
+    this.alive.add(command);
+    void command.tree.gone.then(() => this.alive.delete(command));
+    return command;
+  }
+
+  addJob(command: Command): void {
+    this.jobs.set(command.id, command);
+    this.publishJobs();
+    void command.ended.then(() => this.publishJobs());
+  }
+
+  job(id: string): Command {
+    const job = this.jobs.get(id);
+    if (job) return job;
+    const running = this.runningJobs().map((each) => each.id);
+    throw new Error(
+      `There is no job ${id}; jobs do not outlast a restart. Running now: ${running.join(", ") || "none"}.`,
+    );
+  }
+
+  async stopJob(id: string): Promise<void> {
+    await this.jobs.get(id)?.stop();
+  }
+
+  /** The job's state in a sentence, for the model: an end told this way is no longer news. */
+  report(job: Command): string {
+    if (job.ending) this.reported.add(job);
+    return `Background job ${job.id} (${job.label}) ${job.ending?.summary ?? "is running"}.`;
+  }
+
+  takeJobNews(): string[] {
+    return [...this.jobs.values()]
+      .filter((job) => job.ending && !this.reported.has(job))
+      .map((job) => this.report(job));
+  }
+
+  async dispose(): Promise<void> {
+    this.disposed = true;
+    await Promise.all([...this.alive].map((command) => command.stop()));
+  }
+
+  private runningJobs(): Job[] {
+    return [...this.jobs.values()].filter((job) => !job.ending).map(({ id, line }) => ({ id, command: line }));
+  }
+
+  private publishJobs(): void {
+    this.onJobs(this.runningJobs());
+  }
+}
