@@ -14,3 +14,18 @@ export const settingsDefaults = {
 export function defaultLanguage(locale: string): "en" | "zh-CN" {
   return /^zh\b/i.test(locale.replace("_", "-")) ? "zh-CN" : "en";
 }
+
+/** The programs whose conversations History reads, with the names that people know them by. */
+export const historySourceNames = {
+  wavedeck: "Wavedeck",
+  "claude-code": "Claude Code",
+  codex: "Codex",
+  gemini: "Gemini CLI",
+  opencode: "OpenCode",
+  openclaw: "OpenClaw",
+  grok: "Grok",
+  hermes: "Hermes",
+  wave: "Wave",
+} as const;
+export type HistorySource = keyof typeof historySourceNames;
+export const historySources = Object.keys(historySourceNames) as HistorySource[];

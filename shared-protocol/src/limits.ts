@@ -13,8 +13,10 @@ export const limits = {
   attachmentBytes: 20 * MiB,
   /** Providers take 5 MB of base64 per image. */
   imageBytes: 3_750_000,
+  title: 200,
   queue: 100,
   page: 500,
+  searchText: 1000,
 } as const;
 
 export const imageTypes = ["image/png", "image/jpeg", "image/gif", "image/webp"] as const;
