@@ -21,7 +21,7 @@ export function stageAgent() {
     const name = `@vscode/ripgrep-${target}`;
     const { version, integrity } = packages[`node_modules/${name}`];
     const archive = join(cache, `vscode-ripgrep-${target}-${version}.tgz`);
-    if (!existsSync(archive)) npm("pack", `${name}@${version}`, "--pack-destination", cache, "--silent");
+    if (!existsSync(archive)) npm("pack", `${name}@${version}`, "--pack-destination", cache, "--loglevel=error");
     if (`sha512-${createHash("sha512").update(readFileSync(archive)).digest("base64")}` !== integrity)
       throw new Error(`${archive} does not match package-lock.json. Delete it and try again.`);
     const folder = join(staged, "node_modules", name);

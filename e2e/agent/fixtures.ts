@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { Client } from "@wavedeck/protocol";
 import { test as base } from "vitest";
 import { Sandbox } from "../src/harness.ts";
 import { type ScriptedModel, startScriptedModel } from "../src/scripted-model.ts";
@@ -63,4 +64,16 @@ export async function answerNext(chat, answer) {
   await chat.client.request("session/answer", { sessionId: chat.sessionId, askId: ask.id, answer });
   await chat.until(() => chat.state.asks[0]?.id !== ask.id);
   return ask;
+}
+
+export function channelsOf(root) {
+  const clients = new Map();
+  const received = [];
+  root.on("channel/data", ({ channel, text }) => {
+    received.push({ channel, ...JSON.parse(text) });
+    clients.get(channel)?.receive(text);
+  });
+  const raw = (channel, text) => root.connection.sendNotification("channel/data", { channel, text });
+  const open = (channel) => clients.set(channel, new Client((text) => raw(channel, text))).get(channel);
+  return { open, raw, received };
 }

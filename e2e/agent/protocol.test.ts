@@ -1,23 +1,11 @@
 import { once } from "node:events";
 import { get } from "node:http";
-import { Client, limits } from "@wavedeck/protocol";
+import { limits } from "@wavedeck/protocol";
 import { expect } from "vitest";
 import WebSocket from "ws";
 import { finished } from "../src/harness.ts";
 import { Watcher } from "../src/watcher.ts";
-import { gate, never, outline, test } from "./fixtures.ts";
-
-function channelsOf(root) {
-  const clients = new Map();
-  const received = [];
-  root.on("channel/data", ({ channel, text }) => {
-    received.push({ channel, ...JSON.parse(text) });
-    clients.get(channel)?.receive(text);
-  });
-  const raw = (channel, text) => root.connection.sendNotification("channel/data", { channel, text });
-  const open = (channel) => clients.set(channel, new Client((text) => raw(channel, text))).get(channel);
-  return { open, raw, received };
-}
+import { channelsOf, gate, never, outline, test } from "./fixtures.ts";
 
 const framed = (text) => `Content-Length: ${Buffer.byteLength(text)}\r\n\r\n${text}`;
 

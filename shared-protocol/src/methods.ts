@@ -9,6 +9,8 @@ import { Answer, ItemPage, Mode, ModelRef, SessionEvent, SessionSummary, Snapsho
 const text = z.string();
 const sessionId = Id;
 const paging = { cursor: z.optional(text), limit: z.optional(z.int().check(z.gte(1), z.lte(limits.page))) };
+const flag = z.optional(z.boolean());
+const newer = { newerCursor: z.nullable(text) };
 const choices = { model: z.optional(ModelRef), mode: z.optional(Mode) };
 
 /** What a client asks of the agent. */
@@ -34,6 +36,7 @@ export const requests = {
   "provider/remove": request({ id: Id }, Setup),
 
   "folder/recent": request({}, z.array(text)),
+  "folder/forget": request({ path: text }, z.array(text)),
   /** Paths may start with `~`. Without one, the home folder. */
   "folder/browse": request(
     { path: z.optional(text) },
@@ -54,18 +57,43 @@ export const requests = {
   "prompt/history": request({ cwd: text }, z.array(text)),
   /** Small choices of the interface, kept by the agent because an IDE clears browser storage. */
   "preference/get": request({}, z.record(text, text)),
-  "preference/set": request({ key: Id, value: text.check(z.maxLength(4096)) }, done),
+  "preference/set": request({ key: Id, value: text.check(z.maxLength(256 * 1024)) }, done),
 
-  /** Most recently active first. */
-  "session/list": request(paging, z.object({ data: z.array(SessionSummary), nextCursor: z.nullable(text) })),
+  /** Most recently active first. `all` adds those of `wavedeck run` and the library that no view has attached to. */
+  "session/list": request(
+    { ...paging, all: z.optional(z.boolean()) },
+    z.object({ data: z.array(SessionSummary), nextCursor: z.nullable(text) }),
+  ),
   /** Nothing is stored or listed until the first message. */
   "session/create": request({ cwd: text, ...choices }, z.object({ sessionId })),
   "session/attach": request({ sessionId }, Snapshot),
   "session/detach": request({ sessionId }, done),
   "session/items": request({ sessionId, ...paging }, ItemPage),
+  /** The rows around one, however far back. `newerCursor` is null where they reach the last stored row. */
+  "session/around": request({ sessionId, itemId: text }, z.extend(ItemPage, newer)),
+  "session/newer": request({ sessionId, cursor: text }, z.object({ data: ItemPage.shape.data, ...newer })),
+  /** Every stored row that matches, in reading order; past 10,000 rows, the newest. */
+  "session/find": request(
+    { sessionId, text: text.check(z.minLength(1), z.maxLength(1000)), matchCase: flag, wholeWord: flag, regex: flag },
+    z.object({ rows: z.array(z.object({ id: text, count: z.number() })), complete: z.boolean() }),
+  ),
+  /** What this view has on its screen now, which keeps those sessions from being unread. */
+  "session/show": request({ sessionIds: z.array(sessionId) }, done),
+  "session/rename": request({ sessionId, title: text }, done),
+  /** Points a session at another folder, for when its own is gone. */
+  "session/move": request({ sessionId, cwd: text }, done),
+  /** Stops it first. Works on a transcript that cannot be read, too. */
+  "session/delete": request({ sessionId }, done),
+  /** Copies up to and including a row, or everything. A user's row is left out and becomes the copy's draft. */
+  "session/fork": request({ sessionId, itemId: z.optional(text) }, z.object({ sessionId })),
+  /** Returns `markdown`, or with `toFile` the `path` of a file that holds it. */
+  "session/export": request(
+    { sessionId, toFile: flag },
+    z.object({ name: text, markdown: z.optional(text), path: z.optional(text) }),
+  ),
   /**
    * Returns once the message is on disk: as a user row with this `id`, or in the queue. Sending an id again does
-   * nothing, so a client may retry. The texts `/compact [focus]`, `/clear` and `/model NAME` are commands.
+   * nothing, so a client may retry. The texts `/compact [focus]`, `/clear`, `/model NAME` and `/rename TITLE` are commands.
    */
   "session/send": request({ sessionId, id: z.optional(Id), prompt: Prompt, steer: z.optional(z.boolean()) }, done),
   /** Returns when the turn has ended. */
@@ -85,6 +113,7 @@ export const requests = {
 export const notifications = {
   "session/events": z.object({ sessionId, seq: z.number(), events: z.array(SessionEvent) }),
   "session/changed": SessionSummary,
+  "session/removed": z.object({ sessionId }),
   "setup/changed": Setup,
   "ide/activeFile": hostNotifications["ide/activeFile"],
   "ide/addToChat": hostNotifications["ide/addToChat"],

@@ -89,6 +89,9 @@ export const SessionSummary = z.object({
   createdAt: z.number(),
   updatedAt: z.number(),
   status: z.enum(["idle", "running", "waiting"]),
+  waitingFor: z.optional(z.enum(["command", "edit", "approval", "question", "plan"])),
+  /** A turn ended while no view showed the session. */
+  unread: z.optional(z.boolean()),
   /** Why the transcript cannot be opened. */
   problem: z.optional(ProblemSchema),
 });

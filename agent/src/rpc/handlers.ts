@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { type Method, type Params, PROTOCOL_VERSION, ProblemError, type Result, type Setup } from "@wavedeck/protocol";
-import { browseFolder, pickFolder, recentFolders } from "../sessions/folders.ts";
+import { browseFolder, forgetFolder, pickFolder, recentFolders } from "../sessions/folders.ts";
 import type { Session } from "../sessions/session.ts";
 import { readDraft, readPreferences, saveDraft, savePreference } from "../sessions/view-store.ts";
 import { realFolder } from "../system/folder.ts";
@@ -17,6 +17,7 @@ export interface Caller {
 type Handlers = { [M in Method]: (params: Params<M>, caller: Caller) => Result<M> | Promise<Result<M>> };
 
 const setup = () => import("../sessions/setup.ts");
+const window = () => import("../transcripts/window.ts");
 const attachments = () => import("../transcripts/attachments.ts");
 
 const inSession =
@@ -57,6 +58,7 @@ export const handlers: Handlers = {
   },
 
   "folder/recent": recentFolders,
+  "folder/forget": ({ path }) => forgetFolder(path),
   "folder/browse": ({ path }) => browseFolder(path),
   async "folder/pick"({ path }, { hub }) {
     const folder = pickFolder(path);
@@ -76,11 +78,12 @@ export const handlers: Handlers = {
   "preference/get": readPreferences,
   "preference/set": ({ key, value }) => savePreference(key, value),
 
-  "session/list": async (params, { hub }) => (await hub.sessions()).list(params),
+  "session/list": async (params, { hub }) => (await hub.sessions()).tree.list(params),
   "session/create": async ({ cwd, ...choices }, { hub }) => ({
     sessionId: (await hub.sessions()).create(cwd, choices).id,
   }),
-  "session/attach": inSession(async (session, { sessionId }, { peer }) => {
+  "session/attach": inSession(async (session, { sessionId }, { hub, peer }) => {
+    if (session.transcript.header.headless) (await hub.sessions()).tree.join(sessionId);
     const { snapshot, detach } = await session.attach((seq, events) =>
       peer.notify("session/events", { sessionId, seq, events }),
     );
@@ -92,6 +95,25 @@ export const handlers: Handlers = {
     runner.inOrder(() => {}).then(() => peer.follow(sessionId)),
   ),
   "session/items": inSession((session, { limit, cursor }) => session.page(limit, cursor)),
+  "session/around": inSession(async ({ transcript }, { itemId }) => (await window()).readAround(transcript, itemId)),
+  "session/newer": inSession(async ({ transcript }, { cursor }) =>
+    (await window()).readNewer(transcript, transcript.offsetOf(cursor)),
+  ),
+  "session/find": inSession(async ({ transcript }, query, { signal }) =>
+    (await import("../sessions/find.ts")).findRows(transcript, query, signal),
+  ),
+  "session/show": async ({ sessionIds }, { hub, peer }) => (await hub.sessions()).show(peer, sessionIds),
+  "session/rename": inSession((session, { title }) => session.rename(title)),
+  "session/move": inSession((session, { cwd }) => session.move(cwd)),
+  "session/delete": async ({ sessionId }, { hub }) => (await hub.sessions()).delete(sessionId),
+  "session/fork": inSession(async ({ transcript }, { itemId }, { hub }) => {
+    const sessionId = await (await import("../sessions/fork.ts")).forkSession(transcript, itemId);
+    await (await hub.sessions()).tree.announce(sessionId);
+    return { sessionId };
+  }),
+  "session/export": inSession(async ({ transcript }, { toFile = false }) =>
+    (await import("../sessions/export.ts")).exportSession(transcript, toFile),
+  ),
   "session/send": inSession(({ runner }, { prompt, id, steer }) => runner.send(prompt, { id, steer })),
   "session/stop": inSession(({ runner }) => runner.stop()),
   "session/configure": inSession((session, { model, mode }) => session.configure({ model, mode })),

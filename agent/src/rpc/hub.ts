@@ -1,6 +1,7 @@
 import type { Notification, Payload } from "@wavedeck/protocol";
 import type { Sessions } from "../sessions/sessions.ts";
 import { Ide } from "./ide.ts";
+import type { Peer } from "./peer.ts";
 
 export interface Listener {
   notify<N extends Notification>(method: N, payload: Payload<N>): Promise<void>;
@@ -17,11 +18,18 @@ export class Hub {
     this.loaded ??= import("../sessions/sessions.ts").then(
       ({ Sessions }) =>
         new Sessions({
-          onChange: (summary) => this.broadcast("session/changed", summary),
+          changed: (summary) => this.broadcast("session/changed", summary),
+          removed: (sessionId) => this.broadcast("session/removed", { sessionId }),
           editorFor: (cwd) => this.ide.editorFor(cwd),
         }),
     );
     return this.loaded;
+  }
+
+  leave(peer: Peer): void {
+    this.listeners.delete(peer);
+    this.ide.remove(peer);
+    void this.loaded?.then((sessions) => sessions.show(peer, []));
   }
 
   broadcast<N extends Notification>(method: N, payload: Payload<N>): void {

@@ -62,8 +62,7 @@ export class Peer extends Wire implements Listener {
 
   override close(): void {
     this.closed = true;
-    this.hub.listeners.delete(this);
-    this.hub.ide.remove(this);
+    this.hub.leave(this);
     for (const channel of this.channels.values()) channel.close();
     for (const detach of this.attached.values()) detach();
     super.close();

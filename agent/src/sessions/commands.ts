@@ -5,7 +5,8 @@ export type Command =
   | { type: "shell" }
   | { type: "clear" }
   | { type: "compact"; focus: string }
-  | { type: "model"; name: string };
+  | { type: "model"; name: string }
+  | { type: "rename"; title: string };
 
 /** Anything else that starts with a slash, such as a path, is an ordinary message. */
 export function commandOf({ text, shell }: Prompt): Command {
@@ -17,6 +18,8 @@ export function commandOf({ text, shell }: Prompt): Command {
       return argument() ? { type: "message" } : { type: "clear" };
     case "compact":
       return { type: "compact", focus: argument() };
+    case "rename":
+      return { type: "rename", title: argument() };
     case "model":
       return /\s/.test(argument()) ? { type: "message" } : { type: "model", name: argument() };
     default:

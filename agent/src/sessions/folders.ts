@@ -30,6 +30,12 @@ export function pickFolder(typed: string): string {
   return path;
 }
 
+export function forgetFolder(path: string): string[] {
+  const rest = recentFolders().filter((other) => other !== path);
+  writePrivate(recentPath(), JSON.stringify(rest));
+  return rest;
+}
+
 export async function browseFolder(typed = "~"): Promise<Result<"folder/browse">> {
   const path = realFolder(typed);
   const entries = await readdir(path, { withFileTypes: true }).catch((error) => {

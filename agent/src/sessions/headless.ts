@@ -25,13 +25,13 @@ function transcriptFor({ cwd, resume, continueLast }: Placement): Transcript {
   if (resume !== undefined) {
     if (!Id.safeParse(resume).success) throw new ProblemError("notFound", `"${resume}" is not a session id.`);
     const transcript = Transcript.open(resume);
-    if (cwd !== undefined && realFolder(cwd) !== transcript.header.cwd) {
-      throw new ProblemError("invalid", `The session ${resume} works in ${transcript.header.cwd}, not in ${cwd}.`);
+    if (cwd !== undefined && realFolder(cwd) !== transcript.cwd) {
+      throw new ProblemError("invalid", `The session ${resume} works in ${transcript.cwd}, not in ${cwd}.`);
     }
     return transcript;
   }
   const folder = realFolder(cwd ?? ".");
-  if (!continueLast) return Transcript.create(randomUUID(), folder, {});
+  if (!continueLast) return Transcript.create(randomUUID(), folder, { headless: true });
   const [last] = sessionsIn(folder);
   if (!last) throw new ProblemError("notFound", `There is no session to continue in ${folder}.`);
   return Transcript.open(last.id);

@@ -42,6 +42,7 @@ export class Runner {
     session.reloadSettings();
     const prompt = { ...typed, text: session.settings.secrets.mask(typed.text) };
     const command = commandOf(prompt);
+    if (command.type === "rename") return session.rename(command.title);
     if (command.type === "model")
       return session.configure({ model: session.settings.named(command.name, session.transcript.state.model) });
     await this.inOrder(async () => {

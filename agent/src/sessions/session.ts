@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import type { Answer, Ask, ItemPage, Job, ModelRef, SessionState, SessionSummary } from "@wavedeck/protocol";
-import { ProblemError } from "@wavedeck/protocol";
+import { limits, ProblemError } from "@wavedeck/protocol";
 import { contextLimit } from "../engine/context-limit.ts";
 import type { Editor } from "../engine/engine.ts";
 import type { Policy } from "../permissions/types.ts";
 import { readRules } from "../settings/rules.ts";
 import { type Overrides, Settings } from "../settings/settings.ts";
+import { realFolder } from "../system/folder.ts";
 import { deckPath } from "../system/paths.ts";
 import { Workbench } from "../tools/workbench.ts";
 import type { SavedState } from "../transcripts/entries.ts";
@@ -32,7 +33,6 @@ export type Choices = Pick<SavedState, "model" | "mode">;
 
 /** One conversation in this process: what it is set to, and how views see it. Its runner does the work. */
 export class Session {
-  readonly cwd: string;
   readonly feed: Feed;
   readonly asks = new Asks(() => this.changed());
   readonly runner: Runner;
@@ -49,7 +49,6 @@ export class Session {
     readonly transcript: Transcript,
     readonly options: SessionOptions = {},
   ) {
-    this.cwd = transcript.header.cwd;
     this.overrides = { ...options.overrides };
     this.settings = new Settings(this.overrides);
     this.outputFolder = deckPath("outputs", transcript.id);
@@ -76,6 +75,10 @@ export class Session {
     return this.transcript.id;
   }
 
+  get cwd(): string {
+    return this.transcript.cwd;
+  }
+
   async attach(deliver: Deliver): Promise<ReturnType<Feed["attach"]>> {
     await this.runner.catchUp();
     this.reloadSettings();
@@ -99,6 +102,24 @@ export class Session {
     if (model) Object.assign(this.overrides, { model: undefined, provider: undefined });
     if (mode) this.overrides.permissionMode = undefined;
     this.changed();
+  }
+
+  async rename(typed: string): Promise<void> {
+    const title = this.settings.secrets.mask(typed).replace(/\s+/g, " ").trim();
+    if (!title || title.length > limits.title)
+      throw new ProblemError("invalid", `A title has 1 to ${limits.title} characters.`);
+    await this.runner.save(() => ({ title }));
+    this.changed();
+  }
+
+  async move(folder: string): Promise<void> {
+    const cwd = realFolder(folder);
+    await this.runner.save(() => {
+      if (this.runner.progress.activity !== "idle")
+        throw new ProblemError("busy", "Stop the turn before you change the folder.");
+      return { cwd };
+    });
+    this.reloadSettings();
   }
 
   reloadSettings(): void {
@@ -131,25 +152,20 @@ export class Session {
     };
   }
 
-  get status(): SessionSummary["status"] {
-    if (this.asks.open.length > 0) return "waiting";
-    return this.runner.progress.activity === "idle" ? "idle" : "running";
+  get standing(): Pick<SessionSummary, "status" | "waitingFor"> {
+    const [ask] = this.asks.open;
+    if (!ask) return { status: this.runner.progress.activity === "idle" ? "idle" : "running" };
+    if (ask.type !== "approval") return { status: "waiting", waitingFor: ask.type };
+    return { status: "waiting", waitingFor: ask.diff ? "edit" : ask.command === undefined ? "approval" : "command" };
   }
 
   changed(): void {
     this.feed.publish();
-    const { id, cwd, status, transcript } = this;
-    const { title } = transcript.state;
-    if (!transcript.stored || this.announced === `${status} ${title}`) return;
-    this.announced = `${status} ${title}`;
-    this.options.onChange?.({
-      id,
-      cwd,
-      title,
-      status,
-      createdAt: transcript.header.at,
-      updatedAt: transcript.updatedAt,
-    });
+    const { id, cwd, standing, transcript } = this;
+    const news = { cwd, title: transcript.state.title, ...standing };
+    if (!transcript.stored || this.announced === JSON.stringify(news)) return;
+    this.announced = JSON.stringify(news);
+    this.options.onChange?.({ id, ...news, createdAt: transcript.header.at, updatedAt: transcript.updatedAt });
   }
 
   /** Ends the turn and every process that the session started. */

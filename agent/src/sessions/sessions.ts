@@ -1,39 +1,55 @@
 import { randomUUID } from "node:crypto";
-import { type Params, ProblemError, type Result } from "@wavedeck/protocol";
+import type { SessionSummary } from "@wavedeck/protocol";
 import { realFolder } from "../system/folder.ts";
-import { newestFirst, storedSessions, summarize } from "../transcripts/listing.ts";
 import { Transcript } from "../transcripts/transcript.ts";
 import { assertConnected, type Choices, Session, type SessionOptions } from "./session.ts";
+import { Tree } from "./tree.ts";
 
-const LIST_ROWS = 100;
+export interface SessionsOptions extends Pick<SessionOptions, "editorFor"> {
+  changed(summary: SessionSummary): void;
+  removed(id: string): void;
+}
 
 /** The sessions that this process has opened, shared by all its views. */
 export class Sessions {
+  readonly tree: Tree;
   private readonly opened = new Map<string, Session>();
+  /** What each view has on its screen. */
+  private readonly shown = new Map<object, string[]>();
+  private readonly unread = new Set<string>();
 
-  constructor(private readonly options: SessionOptions) {}
+  constructor(private readonly options: SessionsOptions) {
+    this.tree = new Tree({
+      live: (id) => {
+        const session = this.opened.get(id);
+        const ours = session && session.runner.progress.activity !== "elsewhere";
+        return ours ? { ...session.standing, unread: this.unread.has(id) } : undefined;
+      },
+      changed: options.changed,
+      removed: (id) => void this.forget(id),
+    });
+  }
 
   create(cwd: string, choices: Choices): Session {
-    const session = new Session(Transcript.create(randomUUID(), realFolder(cwd), choices), this.options);
+    const session = this.open(Transcript.create(randomUUID(), realFolder(cwd), choices));
     if (choices.model) assertConnected(session.settings, choices.model);
-    this.opened.set(session.id, session);
     return session;
   }
 
   get(id: string): Session {
-    const session = this.opened.get(id) ?? new Session(Transcript.open(id), this.options);
-    this.opened.set(id, session);
-    return session;
+    return this.opened.get(id) ?? this.open(Transcript.open(id));
   }
 
-  list({ cursor, limit = LIST_ROWS }: Params<"session/list">): Result<"session/list"> {
-    const after = cursor === undefined ? undefined : parseCursor(cursor);
-    const rest = storedSessions().filter((stored) => !after || newestFirst(stored, after) > 0);
-    const data = rest
-      .slice(0, limit)
-      .map((stored) => ({ ...summarize(stored), status: this.opened.get(stored.id)?.status ?? "idle" }));
-    const last = data.at(-1);
-    return { data, nextCursor: last && rest.length > limit ? `${last.updatedAt}:${last.id}` : null };
+  show(view: object, ids: string[]): void {
+    if (ids.length > 0) this.shown.set(view, ids);
+    else this.shown.delete(view);
+    for (const id of ids) if (this.unread.delete(id)) void this.tree.announce(id);
+  }
+
+  async delete(id: string): Promise<void> {
+    await this.opened.get(id)?.runner.stop();
+    await (await import("./delete.ts")).deleteStored(id);
+    await this.forget(id);
   }
 
   reloadSettings(): void {
@@ -43,10 +59,31 @@ export class Sessions {
   async dispose(): Promise<void> {
     await Promise.all([...this.opened.values()].map((session) => session.dispose()));
   }
-}
 
-function parseCursor(cursor: string): { updatedAt: number; id: string } {
-  const [, time, id] = /^([\d.]+):(.+)$/.exec(cursor) ?? [];
-  if (!id) throw new ProblemError("invalid", "The cursor does not belong to the session list.");
-  return { updatedAt: Number(time), id };
+  private open(transcript: Transcript): Session {
+    const { id } = transcript;
+    let busy = false;
+    const session = new Session(transcript, {
+      editorFor: this.options.editorFor,
+      onChange: (summary) => {
+        const ended = busy && summary.status === "idle";
+        busy = summary.status !== "idle";
+        if (busy) this.unread.delete(id);
+        if (ended && ![...this.shown.values()].some((ids) => ids.includes(id))) this.unread.add(id);
+        this.options.changed({ ...summary, unread: this.unread.has(id) });
+      },
+    });
+    this.opened.set(id, session);
+    return session;
+  }
+
+  private async forget(id: string): Promise<void> {
+    const session = this.opened.get(id);
+    // A first message that the disk refused leaves no file either, and its session is still good.
+    if (session && session.transcript.updatedAt === 0) return;
+    this.opened.delete(id);
+    this.unread.delete(id);
+    await session?.dispose();
+    this.options.removed(id);
+  }
 }

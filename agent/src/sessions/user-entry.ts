@@ -7,7 +7,6 @@ import { estimateTokens } from "../models/tokens.ts";
 import { judge } from "../permissions/judge.ts";
 import type { Target } from "../settings/types.ts";
 import { resolvePath } from "../system/paths.ts";
-import { readForModel } from "../tools/read.ts";
 import { attachmentPath, isImage } from "../transcripts/attachments.ts";
 import { type EntryOf, stampNow } from "../transcripts/entries.ts";
 
@@ -33,11 +32,13 @@ export async function userEntry({ id, prompt }: Queued, turn: Turn, target: Targ
 }
 
 async function includeFile(file: string, turn: Turn): Promise<Included> {
-  const path = resolvePath(turn.cwd, file);
+  const [, name = file, first, last = first] = /^(.+)#L([1-9]\d*)(?:-(\d+))?$/s.exec(file) ?? [];
+  const range = first ? { offset: Number(first), limit: Math.max(1, Number(last) - Number(first) + 1) } : {};
+  const path = resolvePath(turn.cwd, name);
   const { decision } = await judge("Read", { kind: "read", path }, turn.policy());
   // What Read could not open unasked is only named, which leaves it to the usual approval.
   if (decision !== "allow") return { text: `<note>The user points to ${file}.</note>` };
-  return contents(path, `The user points to ${file}`, turn);
+  return contents(path, `The user points to ${file}`, turn, range);
 }
 
 async function includeAttachment(attachment: Attachment, turn: Turn): Promise<Included> {
@@ -46,9 +47,15 @@ async function includeAttachment(attachment: Attachment, turn: Turn): Promise<In
   return contents(attachmentPath(id), `The user attached ${name}, stored as ${attachmentPath(id)}`, turn);
 }
 
-async function contents(path: string, introduction: string, { settings, workbench }: Turn): Promise<Included> {
+async function contents(
+  path: string,
+  introduction: string,
+  { settings, workbench }: Turn,
+  range = {},
+): Promise<Included> {
+  const { viewFile } = await import("../tools/files/view.ts");
   try {
-    const { text, images } = await readForModel(path, { secrets: settings.secrets, workbench });
+    const { text, images } = await viewFile(path, range, { secrets: settings.secrets, workbench });
     return { text: `<note>${introduction}:</note>\n<file>\n${text}\n</file>`, images };
   } catch (error) {
     return { text: `<note>${introduction}. ${toProblem(error).message}</note>` };

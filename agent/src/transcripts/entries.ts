@@ -16,7 +16,14 @@ import { Reply } from "./reply.ts";
 
 export const FORMAT_VERSION = 1;
 
-export const Header = z.object({ type: z.literal("session"), version: z.number(), cwd: z.string(), at: z.number() });
+export const Header = z.object({
+  type: z.literal("session"),
+  version: z.number(),
+  cwd: z.string(),
+  at: z.number(),
+  /** A program started it, not a user at a view. */
+  headless: z.optional(z.boolean()),
+});
 export type Header = z.infer<typeof Header>;
 
 /** The limit on what may be sent is no limit on what can be read back. */
@@ -25,6 +32,8 @@ const StoredPrompt = z.extend(Prompt, { text: z.string() });
 /** All that a list or a view needs besides rows. Written whole, so that nobody reads further back than the last one. */
 export const SavedState = z.object({
   title: z.string(),
+  /** Replaces the header's, once the session has been pointed at another folder. */
+  cwd: z.optional(z.string()),
   /** Only what the user picked in this session; otherwise the settings decide. */
   model: z.optional(ModelRef),
   mode: z.optional(Mode),

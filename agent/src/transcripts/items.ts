@@ -5,6 +5,9 @@ import type { ToolCall } from "./reply.ts";
 
 const PAGE_BYTES = 1024 * 1024;
 
+/** No result after such an entry belongs to a call before it. */
+export const opensRows = ({ type }: Entry): boolean => type === "assistant" || type === "shell" || type === "user";
+
 /** The rows that an entry adds. A result adds none: it completes one. */
 export function itemsOf(entry: Entry): Item[] {
   switch (entry.type) {
@@ -50,12 +53,13 @@ export function withResult(item: Item, { text, outcome: status, detail, images }
 }
 
 /** About `count` rows from before the byte offset `limit`. The cost does not depend on how much lies further back. */
-export function readPage(path: string, limit: number, count: number, newest: boolean): ItemPage {
+export function readPage(path: string, limit: number, count: number, newest: boolean, floor = 0): ItemPage {
   const newestFirst: Item[] = [];
   const results = new Map<string, EntryOf<"result">>();
   let mayRun = newest;
   let pageStart: number | undefined;
   for (const { entry, start } of entriesBackward(path, limit)) {
+    if (start < floor) break;
     if (pageStart !== undefined) return { data: newestFirst.reverse(), nextCursor: String(pageStart) };
     if (entry.type === "result") results.set(entry.id, entry);
     for (const item of itemsOf(entry).reverse()) {
@@ -64,7 +68,7 @@ export function readPage(path: string, limit: number, count: number, newest: boo
       const lost = "status" in item && !mayRun;
       newestFirst.push(result ? withResult(item, result) : lost ? { ...item, status: "interrupted" } : item);
     }
-    if (entry.type === "assistant" || entry.type === "shell" || entry.type === "user") {
+    if (opensRows(entry)) {
       results.clear();
       mayRun = false;
     }

@@ -46,12 +46,13 @@ export function* linesBackward(path: string, limit: number): Generator<Line> {
   }
 }
 
-export function firstLine(path: string): string {
+export function firstLine(path: string): Line {
   const fd = openSync(path, "r");
   try {
     const chunk = readRange(fd, 0, 16 * 1024);
     const newline = chunk.indexOf(NEWLINE);
-    return decoder.decode(newline < 0 ? chunk : chunk.subarray(0, newline));
+    const end = newline < 0 ? chunk.length : newline;
+    return { start: 0, end, text: decoder.decode(chunk.subarray(0, end)) };
   } finally {
     closeSync(fd);
   }

@@ -22,11 +22,15 @@ export function storedSessions(): StoredSession[] {
     if (isMissing(error)) return [];
     throw storageError("read", transcriptFolder(), error);
   }
-  const ids = names.filter((name) => name.endsWith(".jsonl")).map((name) => name.slice(0, -".jsonl".length));
-  return ids.flatMap((id) => (Id.safeParse(id).success && statSession(id)) || []).sort(newestFirst);
+  return names.flatMap((name) => statSession(sessionIdOf(name)) ?? []).sort(newestFirst);
 }
 
-function statSession(id: string): StoredSession | undefined {
+export function sessionIdOf(fileName: string): string | undefined {
+  return fileName.endsWith(".jsonl") ? Id.safeParse(fileName.slice(0, -".jsonl".length)).data : undefined;
+}
+
+export function statSession(id: string | undefined): StoredSession | undefined {
+  if (!id) return undefined;
   try {
     const stats = statSync(transcriptPath(id));
     return stats.isFile() && stats.size > 0 ? { id, updatedAt: stats.mtimeMs, size: stats.size } : undefined;
@@ -36,10 +40,15 @@ function statSession(id: string): StoredSession | undefined {
 }
 
 /** Reads only the two ends of the file. One that cannot be read is listed with the reason. */
-export function summarize({ id, updatedAt, size }: StoredSession): SessionSummary {
+export function summarize({
+  id,
+  updatedAt,
+  size,
+}: StoredSession): SessionSummary & { turnOpen?: boolean; headless?: boolean } {
   try {
-    const { cwd, at } = readHeader(transcriptPath(id));
-    return { id, cwd, title: readState(transcriptPath(id), size).title, createdAt: at, updatedAt, status: "idle" };
+    const { at, headless, ...header } = readHeader(transcriptPath(id));
+    const { cwd = header.cwd, title, turnOpen } = readState(transcriptPath(id), size);
+    return { id, cwd, title, createdAt: at, updatedAt, status: "idle", turnOpen, headless };
   } catch (error) {
     return { id, cwd: "", title: "", createdAt: updatedAt, updatedAt, status: "idle", problem: toProblem(error) };
   }
@@ -47,13 +56,5 @@ export function summarize({ id, updatedAt, size }: StoredSession): SessionSummar
 
 /** The sessions of one folder, most recently written first. */
 export function* sessionsIn(cwd: string): Generator<StoredSession> {
-  for (const session of storedSessions()) if (folderOf(session.id) === cwd) yield session;
-}
-
-function folderOf(id: string): string | undefined {
-  try {
-    return readHeader(transcriptPath(id)).cwd;
-  } catch {
-    return undefined;
-  }
+  for (const session of storedSessions()) if (summarize(session).cwd === cwd) yield session;
 }

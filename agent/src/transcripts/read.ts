@@ -14,9 +14,9 @@ export function parseLine<T>(schema: z.ZodMiniType<T>, text: string | undefined)
 }
 
 export function readHeader(path: string): Header {
-  let line: string;
+  let line: string | undefined;
   try {
-    line = firstLine(path);
+    line = firstLine(path).text;
   } catch (error) {
     throw isMissing(error)
       ? new ProblemError("notFound", `There is no session at ${path}.`)

@@ -22,7 +22,8 @@ export class Transcript {
   /** Called in the same tick in which reads begin to include the entry, so that no view misses or doubles it. */
   onEntry: (entry: Entry) => void = () => {};
   updatedAt = 0;
-  private size = 0;
+  /** How far reads go. */
+  size = 0;
   private file?: FileHandle;
   private release?: Release;
   private readonly inOrder = serial();
@@ -36,8 +37,12 @@ export class Transcript {
   }
 
   /** The file appears with the first entry. */
-  static create(id: string, cwd: string, choices: Pick<SavedState, "model" | "mode">): Transcript {
-    const header: Header = { type: "session", version: FORMAT_VERSION, cwd, at: Date.now() };
+  static create(
+    id: string,
+    cwd: string,
+    { headless, ...choices }: Pick<SavedState, "model" | "mode"> & Pick<Header, "headless">,
+  ): Transcript {
+    const header: Header = { type: "session", version: FORMAT_VERSION, cwd, at: Date.now(), headless };
     return new Transcript(id, header, { ...initialState, ...choices });
   }
 
@@ -45,6 +50,10 @@ export class Transcript {
     const transcript = new Transcript(id, readHeader(transcriptPath(id)), initialState);
     transcript.catchUp();
     return transcript;
+  }
+
+  get cwd(): string {
+    return this.state.cwd ?? this.header.cwd;
   }
 
   get stored(): boolean {
@@ -59,18 +68,20 @@ export class Transcript {
   catchUp(): boolean {
     const { size = 0, mtimeMs = 0 } = statSync(this.path, { throwIfNoEntry: false }) ?? {};
     if (size === this.size) return false;
-    if (size > 0) this.state = readState(this.path, size);
+    if (size === 0) throw new ProblemError("notFound", "This session has been deleted.");
+    this.state = readState(this.path, size);
     this.size = size;
     this.updatedAt = mtimeMs;
     return true;
   }
 
   page(count: number, cursor?: string): ItemPage {
-    const limit = cursor === undefined ? this.size : Number(cursor);
-    if (!Number.isInteger(limit) || limit < 0 || limit > this.size) {
-      throw new ProblemError("invalid", "The cursor does not belong to this session.");
-    }
-    return readPage(this.path, limit, count, cursor === undefined);
+    return readPage(this.path, cursor === undefined ? this.size : this.offsetOf(cursor), count, cursor === undefined);
+  }
+
+  offsetOf(cursor: string): number {
+    if (/^\d+$/.test(cursor) && Number(cursor) <= this.size) return Number(cursor);
+    throw new ProblemError("invalid", "The cursor does not belong to this session.");
   }
 
   context(): Context {
@@ -90,7 +101,7 @@ export class Transcript {
       return this.catchUp();
     } catch (error) {
       await this.unlock();
-      throw storageError("read", this.path, error);
+      throw error instanceof ProblemError ? error : storageError("read", this.path, error);
     }
   }
 
