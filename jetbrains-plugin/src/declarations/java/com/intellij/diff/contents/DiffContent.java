@@ -1,0 +1,4 @@
+// Follows platform/diff-api/src/com/intellij/diff/contents/DiffContent.java
+package com.intellij.diff.contents;
+
+public interface DiffContent {}

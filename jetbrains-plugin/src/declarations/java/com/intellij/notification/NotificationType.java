@@ -1,0 +1,6 @@
+// Follows platform/ide-core/src/com/intellij/notification/NotificationType.java
+package com.intellij.notification;
+
+public enum NotificationType {
+  INFORMATION
+}

@@ -1,0 +1,10 @@
+// Follows platform/editor-ui-api/src/com/intellij/openapi/actionSystem/AnActionEvent.java
+package com.intellij.openapi.actionSystem;
+
+import com.intellij.openapi.project.Project;
+
+public class AnActionEvent {
+  public final native Project getProject();
+  public final native Presentation getPresentation();
+  public final native <T> T getData(DataKey<T> key);
+}

@@ -1,0 +1,4 @@
+// Follows platform/core-ui/src/openapi/actionSystem/DataKey.kt
+package com.intellij.openapi.actionSystem;
+
+public final class DataKey<T> {}

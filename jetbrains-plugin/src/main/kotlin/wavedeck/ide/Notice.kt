@@ -1,0 +1,35 @@
+package wavedeck.ide
+
+import java.awt.BorderLayout
+import java.awt.GridLayout
+import javax.swing.BorderFactory
+import javax.swing.JButton
+import javax.swing.JPanel
+import javax.swing.JTextArea
+import javax.swing.UIManager
+
+/** Says what is wrong and offers what to do, in plain Swing, which works whatever else does not. */
+class Notice : JPanel(BorderLayout(0, 12)) {
+    private val message = JTextArea().apply {
+        isEditable = false
+        isOpaque = false
+        lineWrap = true
+        wrapStyleWord = true
+        font = UIManager.getFont("Label.font")
+    }
+    private val buttons = JPanel(GridLayout(0, 1, 0, 4))
+
+    init {
+        border = BorderFactory.createEmptyBorder(16, 16, 16, 16)
+        add(message, BorderLayout.NORTH)
+        add(buttons, BorderLayout.WEST)
+    }
+
+    fun say(words: String?, actions: Map<String, () -> Unit> = emptyMap()) {
+        isVisible = words != null
+        message.text = words
+        buttons.removeAll()
+        for ((key, action) in actions) buttons.add(JButton(text(key)).apply { addActionListener { action() } })
+        revalidate()
+    }
+}

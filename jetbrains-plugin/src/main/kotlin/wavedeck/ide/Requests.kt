@@ -1,0 +1,49 @@
+package wavedeck.ide
+
+import com.google.gson.JsonObject
+import com.intellij.ide.BrowserUtil
+import com.intellij.notification.Notification
+import com.intellij.notification.NotificationAction
+import com.intellij.notification.NotificationType
+import com.intellij.openapi.application.EDT
+import com.intellij.openapi.project.Project
+import com.intellij.openapi.util.text.StringUtil
+import kotlinx.coroutines.CoroutineScope
+import kotlinx.coroutines.Dispatchers
+import kotlinx.coroutines.withContext
+import org.jetbrains.plugins.terminal.TerminalToolWindowManager
+import wavedeck.string
+
+suspend fun <T> onEdt(block: suspend CoroutineScope.() -> T): T = withContext(Dispatchers.EDT, block)
+
+/** The `hostRequests` of the protocol. */
+suspend fun Project.answer(method: String, params: JsonObject): Any? = when (method) {
+    "ide/openFile" -> openFile(params.string("path"), params["line"]?.asInt)
+    "ide/showDiff" -> showDiff(params.string("path"), params.string("before"), params.string("after"))
+    "ide/save" -> saveDocuments()
+    "ide/refresh" -> refresh(params.getAsJsonArray("paths").map { it.asString })
+    "ide/diagnostics" -> highlights(params.string("path"))
+    "ide/openSettings" -> openSettings()
+    "ide/openLink" -> onEdt { BrowserUtil.browse(params.string("url")) }
+    "ide/terminal" -> onEdt { runInTerminal(params.string("cwd"), params.string("command")) }
+    "ide/attention" -> onEdt { callUser(params.string("sessionId"), params.string("title")) }
+    else -> error("There is no method $method.")
+}
+
+/** The classic terminal API, because the newer one is absent from 2025.1 and from remote backends. */
+private fun Project.runInTerminal(folder: String, command: String) = try {
+    val terminal = TerminalToolWindowManager.getInstance(this).createShellWidget(folder, NAME, true, true)
+    terminal.sendCommandToExecute(command)
+} catch (_: LinkageError) {
+    error(text("terminal.missing", command))
+}
+
+private fun Project.callUser(sessionId: String, title: String) {
+    if (wavedeck.views.value.any { it.kind != ViewKind.SETTINGS && it.isShowing }) return
+    val show = NotificationAction.createSimpleExpiring(text("attention.show")) {
+        showToolWindow()
+        wavedeck.channel.tell("ide/showSession", mapOf("sessionId" to sessionId))
+    }
+    val content = StringUtil.escapeXmlEntities(title)
+    Notification(NAME, text("attention.title"), content, NotificationType.INFORMATION).addAction(show).notify(this)
+}

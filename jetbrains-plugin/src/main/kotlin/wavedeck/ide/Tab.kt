@@ -1,0 +1,66 @@
+package wavedeck.ide
+
+import com.intellij.openapi.fileEditor.FileEditor
+import com.intellij.openapi.fileEditor.FileEditorManager
+import com.intellij.openapi.fileEditor.FileEditorPolicy
+import com.intellij.openapi.fileEditor.FileEditorProvider
+import com.intellij.openapi.fileEditor.FileEditorState
+import com.intellij.openapi.project.DumbAware
+import com.intellij.openapi.project.Project
+import com.intellij.openapi.util.Disposer
+import com.intellij.openapi.util.UserDataHolderBase
+import com.intellij.openapi.vfs.VirtualFile
+import com.intellij.testFramework.LightVirtualFile
+import kotlinx.coroutines.withTimeoutOrNull
+import java.beans.PropertyChangeListener
+
+/** What an editor tab shows. A project keeps one of each kind, so opening it again focuses the tab. */
+class Tab(val kind: ViewKind) : LightVirtualFile(text("tab.${kind.id}"))
+
+fun Project.open(file: VirtualFile) {
+    FileEditorManager.getInstance(this).openFile(file, true)
+}
+
+/** A remote client may be unable to show a browser in a tab. The tool window then shows the settings. */
+suspend fun Project.openSettings() = onEdt {
+    open(wavedeck.settingsTab)
+    if (withTimeoutOrNull(10_000) { awaitPage(ViewKind.SETTINGS) } == null) {
+        FileEditorManager.getInstance(this@openSettings).closeFile(wavedeck.settingsTab)
+        showToolWindow()
+        awaitPage(ViewKind.TOOL_WINDOW)?.post("settings")
+    }
+}
+
+class TabProvider : FileEditorProvider, DumbAware {
+    override fun accept(project: Project, file: VirtualFile) = file is Tab
+
+    override fun createEditor(project: Project, file: VirtualFile): FileEditor = TabEditor(project, file as Tab)
+
+    override fun getEditorTypeId() = NAME
+
+    override fun getPolicy() = FileEditorPolicy.HIDE_DEFAULT_EDITOR
+}
+
+private class TabEditor(project: Project, private val tab: Tab) : UserDataHolderBase(), FileEditor {
+    private val view = View(project, tab.kind)
+
+    override fun getComponent() = view
+
+    override fun getPreferredFocusedComponent() = view.browser?.component
+
+    override fun getName() = tab.name
+
+    override fun getFile() = tab
+
+    override fun isModified() = false
+
+    override fun isValid() = true
+
+    override fun setState(state: FileEditorState) = Unit
+
+    override fun addPropertyChangeListener(listener: PropertyChangeListener) = Unit
+
+    override fun removePropertyChangeListener(listener: PropertyChangeListener) = Unit
+
+    override fun dispose() = Disposer.dispose(view)
+}
