@@ -49,7 +49,8 @@ export class Wire {
   }
 
   receive(text: string): void {
-    if (text.length > limits.message) {
+    // A channel's own wire judges what is inside its envelope, so that the error reaches the sender.
+    if (text.length > limits.message && !text.slice(0, 100).includes('"channel/data"')) {
       this.refuseOversized(text.length, leadingId(text));
       return;
     }

@@ -16,7 +16,7 @@ export async function searchFiles(folder: string, query: string, signal: AbortSi
       .filter((path) => !/\/./.test(path))
       .sort()
       .slice(0, MOST_RESULTS);
-  return fuzzysort.go(query, paths, { limit: MOST_RESULTS }).map(({ target }) => target);
+  return fuzzysort.go(query, paths, { limit: MOST_RESULTS, threshold: 0 }).map(({ target }) => target);
 }
 
 function listing(cwd: string): Promise<string[]> {

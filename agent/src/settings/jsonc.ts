@@ -1,8 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { ProblemError } from "@wavedeck/protocol";
-import { writeFileSync } from "atomically";
 import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { readText, storageError, writePrivate } from "../system/files.ts";
+import { readText, writePrivate } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 
 const BOM = "\uFEFF";
@@ -44,12 +43,7 @@ export function editJsonc(path: string, changesTo: (current: JsonObject) => Json
       after = applyEdits(after, modify(after, [key], value, { formattingOptions }));
     }
     if (after === before) return;
-    if (!existsSync(path)) return writePrivate(path, `${after}\n`);
-    try {
-      const mark = readFileSync(path, "utf8").startsWith(BOM) ? BOM : "";
-      writeFileSync(path, mark + after);
-    } catch (error) {
-      throw storageError("write", path, error);
-    }
+    const mark = existsSync(path) && readFileSync(path, "utf8").startsWith(BOM) ? BOM : "";
+    writePrivate(path, before ? mark + after : `${after}\n`);
   });
 }

@@ -1,7 +1,16 @@
-import { mkdirSync, readFileSync } from "node:fs";
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { ProblemError } from "@wavedeck/protocol";
-import { writeFileSync } from "atomically";
 import type * as z from "zod/mini";
 
 export const PRIVATE_FILE = 0o600;
@@ -37,12 +46,22 @@ export function readText(path: string): string | undefined {
   }
 }
 
-/** Replaces a file of ours all at once, creating its folders. */
+/**
+ * Replaces a file all at once, creating its folders. A new file is private; an old one keeps its mode, and a link
+ * stays a link. The libraries for this take over the signals of the program that embeds us, or miss a short write.
+ */
 export function writePrivate(path: string, data: string | Uint8Array): void {
+  let draft: string | undefined;
   try {
     mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
-    writeFileSync(path, data, { mode: PRIVATE_FILE });
+    const old = statSync(path, { throwIfNoEntry: false });
+    const target = old ? realpathSync(path) : path;
+    draft = `${target}.${process.pid}-${process.hrtime.bigint()}.tmp`;
+    writeFileSync(draft, data, { mode: PRIVATE_FILE, flag: "wx", flush: true });
+    if (old) chmodSync(draft, old.mode);
+    renameSync(draft, target);
   } catch (error) {
+    if (draft && existsSync(draft)) rmSync(draft);
     throw storageError("write", path, error);
   }
 }
