@@ -32,7 +32,6 @@ export function Questions({
       <div className="scroller stack">
         {questions.map((question, index) => (
           <QuestionFields
-            // biome-ignore lint/suspicious/noArrayIndexKey: answers are matched to questions by position
             key={index}
             question={question}
             reply={replies[index] ?? NO_REPLY}

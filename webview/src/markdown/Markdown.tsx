@@ -50,6 +50,7 @@ function render(token: MarkedToken, key: number, growing = false): ReactNode {
     case "table":
       return <Table key={key} table={token} />;
     case "html":
+      if (!token.block) return token.text;
       return (
         <p key={key} className="raw-html">
           {token.text.trimEnd()}

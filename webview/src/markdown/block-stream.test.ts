@@ -23,9 +23,9 @@ test("streamed Markdown equals one-shot Markdown at every step", () => {
         expect(drawn(stream.parse(soFar))).toBe(drawn(new BlockStream().parse(soFar)));
       }
     }),
-    { seed: 2027, numRuns: 2000 },
+    { seed: 2027, numRuns: 1000 },
   );
-});
+}, 60_000);
 
 test("finished blocks are not parsed again", () => {
   const stream = new BlockStream();

@@ -1,15 +1,16 @@
-import { Lexer, type MarkedToken, Tokenizer, type TokensList } from "marked";
+import { Lexer, type MarkedToken, Tokenizer, type Tokens, type TokensList } from "marked";
 import remend from "remend";
 
-/** Inline tags are plain text to us. Recognising them would also leak state from one block into the next. */
-class TaglessTokenizer extends Tokenizer {
-  override tag(): undefined {
-    return undefined;
+/** Tags are only text to us, so an open `<a>` or `<pre>` must not change how the blocks after it are read. */
+class InertTagTokenizer extends Tokenizer {
+  override tag(source: string): Tokens.Tag | undefined {
+    const raw = this.rules.inline.tag.exec(source)?.[0];
+    return raw ? { type: "html", raw, text: raw, block: false, inLink: false, inRawBlock: false } : undefined;
   }
 }
 
 function lex(source: string): TokensList {
-  return Lexer.lex(source, { gfm: true, breaks: true, tokenizer: new TaglessTokenizer() });
+  return Lexer.lex(source, { gfm: true, breaks: true, tokenizer: new InertTagTokenizer() });
 }
 
 const isBlock = (token: { type: string }): boolean => token.type !== "space";
