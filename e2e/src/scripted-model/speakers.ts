@@ -71,7 +71,9 @@ const anthropic: SpeakerFactory = (send, id, model) => {
       send({
         type: "message_delta",
         delta: { stop_reason: { stop: "end_turn", calls: "tool_use", length: "max_tokens" }[reason] },
-        usage: usage ? { input_tokens: usage.input, output_tokens: usage.output } : undefined,
+        usage: usage
+          ? { input_tokens: usage.input, output_tokens: usage.output, total_tokens: usage.input + usage.output }
+          : undefined,
       });
       send({ type: "message_stop" });
     },
