@@ -5,6 +5,7 @@ interface Process {
   pid: number;
   parent: number;
   group: number;
+  state?: string;
   /** The pipe behind standard input, and behind standard output, where the system tells. */
   reads?: string;
   writes?: string;
@@ -29,24 +30,33 @@ function fromProc(): Process[] {
     .filter((name) => /^\d+$/.test(name))
     .map((pid) => {
       const stat = ifVisible(() => readFileSync(`/proc/${pid}/stat`, "latin1"));
-      const [, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+      const [state, parent, group] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
       const pipes = { reads: pipeOf(pid, 0), writes: pipeOf(pid, 1) };
-      return { pid: Number(pid), parent: Number(parent), group: Number(group), ...pipes };
+      return { pid: Number(pid), parent: Number(parent), group: Number(group), state, ...pipes };
     });
 }
 
 function fromPs(): Process[] {
-  return ifVisible(() => execFileSync("/bin/ps", ["-A", "-o", "pid=,ppid=,pgid="], { encoding: "utf8" }))
+  const columns = ["pid=", "ppid=", "pgid=", "state="].flatMap((column) => ["-o", column]);
+  return ifVisible(() => execFileSync("/bin/ps", ["-A", ...columns], { encoding: "utf8" }))
     .split("\n")
     .map((line) => {
-      const [pid, parent, group] = line.trim().split(/\s+/);
-      return { pid: Number(pid), parent: Number(parent), group: Number(group) };
+      const [pid, parent, group, state] = line.trim().split(/\s+/);
+      return { pid: Number(pid), parent: Number(parent), group: Number(group), state };
     });
 }
 
+/** Leaves out zombies, which linger where init is slow to collect them. */
+function running(): Process[] {
+  const table = process.platform === "linux" ? fromProc() : fromPs();
+  return table.filter(({ group, state }) => group > 1 && !state?.startsWith("Z"));
+}
+
+export const anyRunning = (groups: number[]): boolean => running().some(({ group }) => groups.includes(group));
+
 /** The leader's process group, and the groups that split off: its descendants, and orphans that still write to it. */
 export function groupsUnder(leader: number): number[] {
-  const table = (process.platform === "linux" ? fromProc() : fromPs()).filter(({ group }) => group > 1);
+  const table = running();
   const groupOf = new Map(table.map(({ pid, group }) => [pid, group]));
   const pipes = new Set(table.filter(({ parent }) => parent === leader).flatMap(({ reads }) => reads ?? []));
   const groups = new Set([leader, ...table.filter(({ writes }) => pipes.has(writes ?? "")).map(({ group }) => group)]);

@@ -2,9 +2,10 @@ import { type ChildProcessByStdio, execFile, spawn } from "node:child_process";
 import type { Socket } from "node:net";
 import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { errorCode } from "./files.ts";
 import { guardGroup, startGuard } from "./process-guard.ts";
-import { groupsUnder } from "./process-table.ts";
+import { anyRunning, groupsUnder } from "./process-table.ts";
 import { findShell } from "./shell.ts";
 
 /**
@@ -24,6 +25,7 @@ const WRAPPER = [
 const DRAIN_MS = 200;
 /** How long a process may clean up before it is killed. */
 const GRACE_MS = 500;
+const GRACE_CHECK_MS = 25;
 const LEFTOVER_CHECK_MS = 2000;
 
 const windows = process.platform === "win32";
@@ -65,6 +67,7 @@ export class ProcessTree {
     this.shell = findShell(env);
     startGuard(this.shell);
     this.child = this.start(command, cwd, env);
+    const failed = new Promise<Error>((resolve) => this.child.on("error", resolve));
     const release = !windows && this.child.pid ? guardGroup(this.child.pid) : undefined;
     this.closed = new Promise((resolve) => this.child.on("close", resolve));
     this.child.stdout.setEncoding("utf8").on("data", onOutput);
@@ -78,10 +81,9 @@ export class ProcessTree {
     this.group = windows ? reported("group") : Promise.resolve(this.child.pid);
     const guarded = this.group.then((group) => release ?? (group ? guardGroup(group) : undefined));
 
-    this.ended = new Promise<number | undefined>((resolve, reject) => {
-      this.child.on("error", reject);
-      void reported("exit").then(resolve);
-    }).then(async (code) => {
+    this.ended = Promise.race([failed, reported("exit")]).then(async (code) => {
+      if (code instanceof Error) throw code;
+      await this.killing;
       await atMost(DRAIN_MS, this.closed);
       // A daemon's output is read and dropped, so that it neither blocks nor dies of SIGPIPE.
       this.child.stdout.off("data", onOutput);
@@ -90,7 +92,7 @@ export class ProcessTree {
     });
     this.gone = this.closed.then(async () => {
       while (!windows && this.child.pid && signalGroup(this.child.pid, 0)) {
-        await new Promise((resolve) => setTimeout(resolve, LEFTOVER_CHECK_MS).unref());
+        await sleep(LEFTOVER_CHECK_MS, undefined, { ref: false });
       }
       this.isGone = true;
       (await guarded)?.();
@@ -122,7 +124,9 @@ export class ProcessTree {
   private async killGroups(leader: number): Promise<void> {
     const groups = groupsUnder(leader);
     for (const group of groups) signalGroup(group, "SIGTERM");
-    await atMost(GRACE_MS, this.closed);
+    const deadline = performance.now() + GRACE_MS;
+    do await sleep(GRACE_CHECK_MS);
+    while (performance.now() < deadline && anyRunning(groups));
     for (const group of [...groups, ...groupsUnder(leader)]) signalGroup(group, "SIGKILL");
   }
 

@@ -72,6 +72,6 @@ export async function prepareEdit(path: string, replacement: Replacement, contex
   const { text, count, reindented } = replace(file.text, replacement, context.secrets);
   if (text === file.text) throw new Error("This edit would change nothing: new_string amounts to what is there.");
   const places = count > 1 ? ` in ${count} places` : "";
-  const note = reindented ? " Your indentation differed from the file's, which was kept." : "";
+  const note = reindented ? " Your indentation or trailing blanks differed; the file's were kept." : "";
   return prepareChange(file, text, `Edited ${path}${places}.${note}`, context);
 }

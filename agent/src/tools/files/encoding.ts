@@ -26,7 +26,7 @@ export const bytewise = builtIn("latin1");
 
 export async function encodingOf(bytes: Buffer): Promise<Encoding> {
   if (isUtf8(bytes)) return utf8;
-  const [{ detect }, { default: iconv }] = await Promise.all([import("chardet"), import("iconv-lite")]);
+  const [{ detect }, iconv] = await Promise.all([import("chardet"), import("iconv-lite")]);
   const name = detect(bytes.subarray(0, DETECTION_SAMPLE)) ?? "";
   if (!iconv.encodingExists(name)) return bytewise;
   return {

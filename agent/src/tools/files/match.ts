@@ -6,9 +6,9 @@ export interface Span {
   end: number;
 }
 
-/** What a comparison overlooks: how lines end, and then also how they are indented. */
+/** What a comparison overlooks: how lines end, and then also the blanks at either end of them. */
 const LINE_ENDINGS = /\r(?=\n)/g;
-const ENDINGS_AND_INDENTATION = /\r(?=\n)|(?<=^|[\r\n])[ \t]+/g;
+const ENDINGS_AND_MARGINS = /\r(?=\n)|(?<=^|[\r\n])[ \t]+|(?<![ \t])[ \t]+(?=[\r\n])/g;
 
 const CLOSEST_LINES = 40;
 const CLOSEST_LINE_LENGTH = 500;
@@ -45,7 +45,7 @@ export function findReindented(text: string, search: string): Span[] {
   const beginsLine = /^[ \t]/.test(search);
   const endsInIndentation = /[\r\n][ \t]+$/.test(search);
   const indentationAt = (offset: number): number => text.slice(offset).search(/[^ \t]|$/);
-  return find(ENDINGS_AND_INDENTATION, text, search)
+  return find(ENDINGS_AND_MARGINS, text, search)
     .filter(({ start }) => !beginsLine || start === 0 || LINE_BREAK.test(text.charAt(start - 1)))
     .map(({ start, end }) => ({ start, end: endsInIndentation ? end + indentationAt(end) : end }));
 }

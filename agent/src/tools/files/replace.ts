@@ -17,7 +17,7 @@ export interface Replaced {
   reindented: boolean;
 }
 
-/** A line of the new text, and the old line that it repeats or, failing that, stands nearest to. */
+/** A line of the new text, and the old line that it repeats or, failing that, replaces or follows. */
 interface NewLine {
   text: string;
   place: number;
@@ -31,8 +31,12 @@ function align(before: string[], after: string[]): NewLine[] {
   const changes = diffArrays(before, after, { timeout: DIFF_TIMEOUT_MS });
   if (!changes) return after.map((text, place) => ({ text, place, repeats: false }));
   let passed = 0;
-  return changes.flatMap(({ value, added, removed }): NewLine[] => {
-    if (added) return value.map((text) => ({ text, place: Math.max(0, passed - 1), repeats: false }));
+  return changes.flatMap(({ value, added, removed }, at): NewLine[] => {
+    if (added) {
+      const first = passed - (changes[at - 1]?.removed ? (changes[at - 1]?.count ?? 0) : 0);
+      const placeOf = (index: number): number => Math.max(0, Math.min(first + index, passed - 1));
+      return value.map((text, index) => ({ text, place: placeOf(index), repeats: false }));
+    }
     passed += value.length;
     return removed ? [] : value.map((text, index) => ({ text, place: passed - value.length + index, repeats: true }));
   });
@@ -61,10 +65,10 @@ function splice(text: string, spans: Span[], from: string, to: string, reindent:
     const [found, endings] = [old.split(LINE_BREAK), old.match(LINE_BREAKS) ?? []];
     const lastEnding = endingAt(end) ?? ownEnding;
     const rewritten = lines.map(({ text: line, place, repeats }, at) => {
-      const content = repeats && line ? found[place] : (reindenter?.apply(line, place, found, at === 0) ?? line);
-      // An empty line may stand for one that holds only indentation.
-      const blank = repeats && !line && at > 0 && at < lines.length - 1 ? found[place] : "";
-      return `${content || blank}${at < lines.length - 1 ? (endings[place] ?? lastEnding) : ""}`;
+      const isLast = at === lines.length - 1;
+      if (isLast && !line) return "";
+      const content = repeats ? found[place] : (reindenter?.apply(line, place, found, at === 0) ?? line);
+      return isLast ? content : `${content}${endings[place] ?? lastEnding}`;
     });
     return text.slice(spans[index - 1]?.end ?? 0, start) + rewritten.join("");
   });

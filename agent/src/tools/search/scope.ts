@@ -33,14 +33,12 @@ function isFolder(path: string): boolean {
 export class Scope {
   readonly root: string;
   readonly isFolder: boolean;
-  private readonly realRoot: string;
   private readonly cwd: string;
   private readonly isHidden: (path: string) => boolean;
 
   constructor(path: string, context: ToolContext) {
     this.root = resolvePath(context.cwd, path);
     this.isFolder = isFolder(this.root);
-    this.realRoot = realpathSync.native(this.root);
     this.cwd = context.cwd;
     this.isHidden = context.hiddenFiles();
   }
@@ -48,16 +46,13 @@ export class Scope {
   /** The folder's files that ripgrep names for `args`, as the model should see them. */
   async files(args: string[], glob: string | undefined, signal: AbortSignal): Promise<string[]> {
     const matches = glob ? globTest(this.root, glob) : () => true;
-    const files = await findFiles(args, this.realRoot, signal, (file) => matches(file) && this.isVisible(file));
+    const keep = (file: string): boolean => matches(file) && !this.isHidden(join(this.root, file));
+    const files = await findFiles(args, realpathSync.native(this.root), signal, keep);
     return files.map((file) => shown(this.cwd, join(this.root, file)));
   }
 
   /** The root, when it is one file. */
   itself(): string[] {
-    return this.isVisible("") ? [shown(this.cwd, this.root)] : [];
-  }
-
-  private isVisible(file: string): boolean {
-    return [...new Set([this.root, this.realRoot])].every((root) => !this.isHidden(join(root, file)));
+    return this.isHidden(this.root) ? [] : [shown(this.cwd, this.root)];
   }
 }

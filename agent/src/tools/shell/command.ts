@@ -48,8 +48,7 @@ export class Command {
     this.tree = new ProcessTree(line, cwd, { ...env, ...UNATTENDED }, (text) => this.output.push(text));
     this.ended = this.tree.ended
       .then(endingOf, (error: Error): Ending => ({ outcome: "failed", summary: `could not start: ${error.message}` }))
-      .then(async (ending) => {
-        if (this.stoppedAs) await this.tree.kill();
+      .then((ending) => {
         this.output.end();
         this.ending = this.stoppedAs ?? ending;
         return this.ending;
