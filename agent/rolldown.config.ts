@@ -1,6 +1,8 @@
-import { chmodSync, cpSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire, wrap } from "node:module";
 import { dirname, join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { Script } from "node:vm";
 import { defineConfig, type Plugin } from "rolldown";
 
 const dist = join(import.meta.dirname, "../dist");
@@ -9,7 +11,7 @@ const dist = join(import.meta.dirname, "../dist");
 const selfContained: Plugin = {
   name: "self-contained",
   generateBundle() {
-    const old = existsSync(dist) ? readdirSync(dist).filter((name) => name.endsWith(".js")) : [];
+    const old = existsSync(dist) ? readdirSync(dist).filter((name) => /\.js(\.v8)?$/.test(name)) : [];
     for (const name of old) rmSync(join(dist, name));
   },
   writeBundle() {
@@ -21,13 +23,27 @@ const selfContained: Plugin = {
   },
 };
 
+/** Compiles every function ahead of time, for `cli/boot.ts`. It takes about a quarter off the time to start. */
+const bytecode: Plugin = {
+  name: "bytecode",
+  writeBundle(_, bundle) {
+    for (const name of Object.keys(bundle).filter((each) => each.endsWith(".js"))) {
+      setFlagsFromString("--no-lazy");
+      const script = new Script(wrap(readFileSync(join(dist, name), "utf8")));
+      // V8 accepts bytecode only under the flags that it was saved with.
+      setFlagsFromString("--lazy");
+      writeFileSync(join(dist, `${name}.v8`), script.createCachedData());
+    }
+  },
+};
+
 export default defineConfig({
-  input: { wavedeck: "src/cli/main.ts", index: "src/index.ts" },
+  input: { wavedeck: "src/cli/boot.ts", main: "src/cli/main.ts", index: "src/index.ts" },
   platform: "node",
   // jsonc-parser's UMD build cannot be bundled.
   resolve: { mainFields: ["module", "main"] },
   transform: { target: "node20.19" },
-  plugins: [selfContained],
+  plugins: [bytecode, selfContained],
   output: {
     dir: dist,
     // Node starts a CommonJS program sooner than a module.

@@ -1,7 +1,5 @@
 // Checks the built agent against llama.cpp and a small real model, in each API style or in those that are named:
-//   npm run build && npx tsx e2e/src/llama.ts [API...]
-import { spawnSync } from "node:child_process";
-import { networkInterfaces } from "node:os";
+//   npm run test:llama -- [API...]
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Api, apis } from "@wavedeck/protocol";
 import { Sandbox } from "./harness.ts";
@@ -10,20 +8,6 @@ import { installModel, installServer, MODEL } from "./llama/install.ts";
 import { type LlamaServer, startLlama } from "./llama/server.ts";
 
 const CHECK_LIMIT_MS = 10 * 60_000;
-
-const loopbackOnly = ["--net", "--map-root-user", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
-
-/** Runs this script again where only loopback exists. Returns its exit code, unless that is needless or impossible. */
-function rerunIsolated(): number | undefined {
-  const addresses = Object.values(networkInterfaces()).flat();
-  if (addresses.every((address) => address?.internal)) return undefined;
-  if (spawnSync("unshare", [...loopbackOnly, "true"]).status !== 0) {
-    console.log("This system offers no network namespace, so llama-server runs with the usual network.");
-    return undefined;
-  }
-  const command = [process.execPath, ...process.execArgv, ...process.argv.slice(1)];
-  return spawnSync("unshare", [...loopbackOnly, ...command], { stdio: "inherit" }).status ?? 1;
-}
 
 async function tooSlow(): Promise<never> {
   await sleep(CHECK_LIMIT_MS, undefined, { ref: false });
@@ -68,4 +52,6 @@ async function runChecks(program: string, model: string): Promise<number> {
 
 const program = installServer();
 const model = await installModel();
-process.exitCode = rerunIsolated() ?? (await runChecks(program, model));
+if (!isolateNetwork())
+  console.log("This system offers no network namespace, so llama-server runs with the usual network.");
+process.exitCode = await runChecks(program, model);

@@ -1,0 +1,26 @@
+import { existsSync, readFileSync } from "node:fs";
+import { wrap } from "node:module";
+import { join } from "node:path";
+import { Script } from "node:vm";
+
+/**
+ * The built program's entry. It loads the bundle's chunks with the bytecode that the build compiled for them, which
+ * Node 20 cannot do by itself. Under another version of Node, V8 rejects the bytecode and compiles as usual.
+ */
+const loaded = new Map<string, { exports: unknown }>();
+
+function load(id: string): unknown {
+  if (!id.startsWith("./")) return require(id);
+  let module = loaded.get(id);
+  if (!module) {
+    module = { exports: {} };
+    loaded.set(id, module);
+    const filename = join(import.meta.dirname, id);
+    const cachedData = existsSync(`${filename}.v8`) ? readFileSync(`${filename}.v8`) : undefined;
+    const script = new Script(wrap(readFileSync(filename, "utf8")), { filename, cachedData });
+    script.runInThisContext()(module.exports, load, module, filename, import.meta.dirname);
+  }
+  return module.exports;
+}
+
+load("./main.js");
