@@ -1,9 +1,10 @@
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire, wrap } from "node:module";
+import { chmodSync, cpSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { defineConfig, type Plugin } from "rolldown";
+import { chunkSource } from "./src/cli/chunk-source.ts";
 
 const dist = join(import.meta.dirname, "../dist");
 
@@ -29,7 +30,7 @@ const bytecode: Plugin = {
   writeBundle(_, bundle) {
     for (const name of Object.keys(bundle).filter((each) => each.endsWith(".js"))) {
       setFlagsFromString("--no-lazy");
-      const script = new Script(wrap(readFileSync(join(dist, name), "utf8")));
+      const script = new Script(chunkSource(join(dist, name)));
       // V8 accepts bytecode only under the flags that it was saved with.
       setFlagsFromString("--lazy");
       writeFileSync(join(dist, `${name}.v8`), script.createCachedData());

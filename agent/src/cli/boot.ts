@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
-import { wrap } from "node:module";
 import { join } from "node:path";
 import { Script } from "node:vm";
+import { chunkSource } from "./chunk-source.ts";
 
 /**
  * The built program's entry. It loads the bundle's chunks with the bytecode that the build compiled for them, which
@@ -17,7 +17,7 @@ function load(id: string): unknown {
     loaded.set(id, module);
     const filename = join(import.meta.dirname, id);
     const cachedData = existsSync(`${filename}.v8`) ? readFileSync(`${filename}.v8`) : undefined;
-    const script = new Script(wrap(readFileSync(filename, "utf8")), { filename, cachedData });
+    const script = new Script(chunkSource(filename), { filename, cachedData });
     script.runInThisContext()(module.exports, load, module, filename, import.meta.dirname);
   }
   return module.exports;
