@@ -28,7 +28,7 @@ const selfContained: Plugin = {
 const bytecode: Plugin = {
   name: "bytecode",
   writeBundle(_, bundle) {
-    for (const name of Object.keys(bundle).filter((each) => each.endsWith(".js"))) {
+    for (const name of Object.keys(bundle).filter((each) => each.endsWith(".js") && each !== "wavedeck.js")) {
       setFlagsFromString("--no-lazy");
       const script = new Script(chunkSource(join(dist, name)));
       // V8 accepts bytecode only under the flags that it was saved with.
