@@ -88,7 +88,7 @@ class BrowserHost(private val build: File, private val latency: Long, theme: Jso
             }
         }
         runBlocking { scope.coroutineContext.job.cancelAndJoin() }
-        ProcessHandle.current().descendants().forEach { it.destroyForcibly() }
+        // Chromium's helpers end with their parent, and an orderly shutdown of JCEF can hang.
         Runtime.getRuntime().halt(0)
     }
 

@@ -15,12 +15,7 @@ import kotlinx.coroutines.ensureActive
 import kotlinx.coroutines.flow.MutableStateFlow
 import kotlinx.coroutines.launch
 import wavedeck.Problem
-import wavedeck.node.Environment
-import wavedeck.node.Node
-import wavedeck.node.downloadNode
-import wavedeck.node.findNode
-import wavedeck.node.withCertificates
-import wavedeck.node.withProxy
+import wavedeck.node.*
 import wavedeck.relay.Relay
 import java.io.File
 import java.net.InetSocketAddress

@@ -2,11 +2,7 @@ package wavedeck.ide
 
 import java.awt.BorderLayout
 import java.awt.GridLayout
-import javax.swing.BorderFactory
-import javax.swing.JButton
-import javax.swing.JPanel
-import javax.swing.JTextArea
-import javax.swing.UIManager
+import javax.swing.*
 
 /** Says what is wrong and offers what to do, in plain Swing, which works whatever else does not. */
 class Notice : JPanel(BorderLayout(0, 12)) {
@@ -27,7 +23,8 @@ class Notice : JPanel(BorderLayout(0, 12)) {
 
     fun say(words: String?, actions: Map<String, () -> Unit> = emptyMap()) {
         isVisible = words != null
-        message.text = words
+        // A long stack trace must not push the buttons out of sight.
+        message.text = words?.take(700)
         buttons.removeAll()
         for ((key, action) in actions) buttons.add(JButton(text(key)).apply { addActionListener { action() } })
         revalidate()

@@ -1,10 +1,6 @@
 package wavedeck.ide
 
-import com.intellij.openapi.fileEditor.FileEditor
-import com.intellij.openapi.fileEditor.FileEditorManager
-import com.intellij.openapi.fileEditor.FileEditorPolicy
-import com.intellij.openapi.fileEditor.FileEditorProvider
-import com.intellij.openapi.fileEditor.FileEditorState
+import com.intellij.openapi.fileEditor.*
 import com.intellij.openapi.project.DumbAware
 import com.intellij.openapi.project.Project
 import com.intellij.openapi.util.Disposer
@@ -33,11 +29,8 @@ suspend fun Project.openSettings() = onEdt {
 
 class TabProvider : FileEditorProvider, DumbAware {
     override fun accept(project: Project, file: VirtualFile) = file is Tab
-
     override fun createEditor(project: Project, file: VirtualFile): FileEditor = TabEditor(project, file as Tab)
-
     override fun getEditorTypeId() = NAME
-
     override fun getPolicy() = FileEditorPolicy.HIDE_DEFAULT_EDITOR
 }
 
@@ -45,22 +38,13 @@ private class TabEditor(project: Project, private val tab: Tab) : UserDataHolder
     private val view = View(project, tab.kind)
 
     override fun getComponent() = view
-
     override fun getPreferredFocusedComponent() = view.browser?.component
-
     override fun getName() = tab.name
-
     override fun getFile() = tab
-
     override fun isModified() = false
-
     override fun isValid() = true
-
     override fun setState(state: FileEditorState) = Unit
-
     override fun addPropertyChangeListener(listener: PropertyChangeListener) = Unit
-
     override fun removePropertyChangeListener(listener: PropertyChangeListener) = Unit
-
     override fun dispose() = Disposer.dispose(view)
 }

@@ -1,14 +1,8 @@
 package wavedeck.relay
 
-import kotlinx.coroutines.CoroutineScope
-import kotlinx.coroutines.Dispatchers
-import kotlinx.coroutines.Job
+import kotlinx.coroutines.*
 import kotlinx.coroutines.channels.Channel
-import kotlinx.coroutines.coroutineScope
-import kotlinx.coroutines.delay
-import kotlinx.coroutines.ensureActive
 import kotlinx.coroutines.flow.MutableStateFlow
-import kotlinx.coroutines.launch
 import wavedeck.Problem
 import wavedeck.parseObject
 import wavedeck.rpc
@@ -41,19 +35,16 @@ class Relay(
     private val channels = LinkedHashMap<Endpoint, String?>()
     private val stderr = ArrayDeque<String>()
     private var outbox: Channel<String>? = null
-    private var supervisor: Job? = null
+    private var supervising = false
     private var channelsOpened = 0
 
     /** Does nothing unless the agent has yet to run, or has failed. */
     @Synchronized
     fun start() {
-        if (supervisor != null && problem.value == null) return
         problem.value = null
-        supervisor = scope.launch(Dispatchers.IO) {
-            val failure = runCatching { supervise() }.exceptionOrNull()
-            ensureActive()
-            problem.value = failure as? Problem ?: Problem("agent.failed", "$failure")
-        }
+        if (supervising) return
+        supervising = true
+        scope.launch(Dispatchers.IO) { runCatching { supervise() }.onFailure { if (isActive) giveUp(it) } }
     }
 
     @Synchronized
@@ -84,6 +75,12 @@ class Relay(
             if (++crashes == 5) throw Problem("agent.failed", recentOutput())
             delay(firstPause * (1 shl (crashes - 1)))
         }
+    }
+
+    @Synchronized
+    private fun giveUp(cause: Throwable) {
+        supervising = false
+        problem.value = cause as? Problem ?: Problem("agent.failed", "$cause")
     }
 
     private suspend fun runOnce(next: ProcessBuilder): Int = coroutineScope {
