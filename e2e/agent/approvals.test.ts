@@ -61,7 +61,8 @@ test("a denied file stays hidden from every tool and from a chip", async ({ box,
     call("Bash", { command: "cat .e*" }),
     call("Edit", { file_path: ".env", old_string: "PASSWORD=hunter", new_string: "x" }),
   );
-  await chat.turn({ text: "Go", files: [".env"] });
+  await chat.turn({ text: "Go", files: [".env", "./"] });
+  expect(allText(model.requests[0])).toMatch(/holds:<\/note>\nnotes.txt\n/);
   expect(allText(model.requests.at(-1))).toContain("goes in");
   expect(allText(model.requests.at(-1))).not.toContain("hunter2");
 });

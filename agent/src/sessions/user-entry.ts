@@ -1,3 +1,5 @@
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { type Attachment, ProblemError, type Queued, toProblem } from "@wavedeck/protocol";
 import { contextLimit } from "../engine/context-limit.ts";
 import { saveEditors } from "../engine/editor-sync.ts";
@@ -5,10 +7,13 @@ import type { Turn } from "../engine/engine.ts";
 import { toMessages } from "../engine/messages.ts";
 import { estimateTokens } from "../models/tokens.ts";
 import { judge } from "../permissions/judge.ts";
+import { hiddenFiles } from "../permissions/rules.ts";
 import type { Target } from "../settings/types.ts";
 import { resolvePath } from "../system/paths.ts";
 import { attachmentPath, isImage } from "../transcripts/attachments.ts";
 import { type EntryOf, stampNow } from "../transcripts/entries.ts";
+
+const MOST_LISTED = 200;
 
 type Included = NonNullable<EntryOf<"user">["included"]>[number];
 
@@ -38,7 +43,22 @@ async function includeFile(file: string, turn: Turn): Promise<Included> {
   const { decision } = await judge("Read", { kind: "read", path }, turn.policy());
   // What Read could not open unasked is only named, which leaves it to the usual approval.
   if (decision !== "allow") return { text: `<note>The user points to ${file}.</note>` };
+  if (existsSync(path) && statSync(path).isDirectory()) return listing(path, file, turn);
   return contents(path, `The user points to ${file}`, turn, range);
+}
+
+async function listing(path: string, name: string, turn: Turn): Promise<Included> {
+  const { listFiles } = await import("../system/ripgrep.ts");
+  const hidden = hiddenFiles(turn.policy());
+  const files = (await listFiles(path, turn.signal)).filter((file) => !hidden(join(path, file))).sort();
+  const more = files.length > MOST_LISTED ? [`and ${files.length - MOST_LISTED} more`] : [];
+  return {
+    text: [
+      `<note>The user points to the folder ${name}, which holds:</note>`,
+      ...files.slice(0, MOST_LISTED),
+      ...more,
+    ].join("\n"),
+  };
 }
 
 async function includeAttachment(attachment: Attachment, turn: Turn): Promise<Included> {

@@ -24,7 +24,8 @@ function bashPaths(env: Variables): string[] {
 export function findShell(env: Variables): string {
   const windows = process.platform === "win32";
   const variable = windows && env.WAVE_GIT_BASH_PATH ? "WAVE_GIT_BASH_PATH" : "WAVE_SHELL";
-  const chosen = env[variable];
+  // Commands are judged by bash's grammar, and zsh, which Wave also takes here, reads some of them differently.
+  const chosen = /zsh[^/\\]*$/.test(env[variable] ?? "") ? undefined : env[variable];
   // A relative path would run whatever the project keeps under that name.
   const usable = (path: string): boolean => isAbsolute(path) && existsSync(path);
   const shell = (chosen ? [chosen] : windows ? gitBashPaths(env) : bashPaths(env)).find(usable);
@@ -33,6 +34,6 @@ export function findShell(env: Variables): string {
   throw new Error(
     windows
       ? "Git Bash was not found. Install Git for Windows, or set WAVE_GIT_BASH_PATH to its bash.exe."
-      : "bash was not found. Install it, or set WAVE_SHELL to the full path of bash or zsh.",
+      : "bash was not found. Install it, or set WAVE_SHELL to the full path of bash.",
   );
 }

@@ -3,16 +3,7 @@ import { resolvePath } from "../system/paths.ts";
 import { count, filePath } from "./fields.ts";
 import { realTarget, requireSameTarget } from "./files/disk.ts";
 import { PAGE_LINES } from "./files/page.ts";
-import type { Tool, ToolContext, ToolResult } from "./tool.ts";
-
-/** The first page of a file. Whatever goes wrong is a failed result. */
-export async function readForModel(
-  path: string,
-  context: Pick<ToolContext, "secrets" | "workbench">,
-): Promise<ToolResult> {
-  const { viewFile } = await import("./files/view.ts");
-  return viewFile(path, {}, context);
-}
+import type { Tool } from "./tool.ts";
 
 const ReadInput = z.object({
   file_path: filePath,

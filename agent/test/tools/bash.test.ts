@@ -57,6 +57,7 @@ test.skipIf(windows)("starts afresh in the folder, with the given variables, no 
 test("says why a command cannot start", async () => {
   const b = bench({ plain: "" });
   expect(() => findShell({ WAVE_SHELL: b.path("none") })).toThrow("WAVE_SHELL");
+  expect(findShell({ ...process.env, WAVE_SHELL: "/bin/zsh" })).toMatch(/bash(\.exe)?$/);
   if (linux) expect((await b.bash(`: ${"x".repeat(3_000_000)}`)).text).toContain("longer than the system allows");
   b.context.env = { WAVE_SHELL: b.path("plain") };
   expect((await b.bash("true")).outcome).toBe("failed");

@@ -5,7 +5,7 @@ import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import { MASK } from "../../src/system/secrets.ts";
 import { Page } from "../../src/tools/files/page.ts";
-import { readForModel } from "../../src/tools/read.ts";
+import { viewFile } from "../../src/tools/files/view.ts";
 import { readAttachment } from "../../src/transcripts/attachments.ts";
 import { bench, KEY, windows } from "./bench.ts";
 
@@ -99,9 +99,9 @@ test.skipIf(windows)("does not follow a link that was turned after approval", as
 
 test("a file given to the model counts as read, until files are forgotten", async () => {
   const b = bench({ a: "old" });
-  await readForModel(b.path("a"), b.context);
+  await viewFile(b.path("a"), {}, b.context);
   expect((await b.write("a", "new")).outcome).toBe("done");
   b.workbench.forgetFiles();
   expect((await b.write("a", "newer")).text).toContain("not read it");
-  expect((await readForModel(b.path("none"), b.context)).outcome).toBe("failed");
+  expect((await viewFile(b.path("none"), {}, b.context)).outcome).toBe("failed");
 });

@@ -71,9 +71,7 @@ const anthropic: SpeakerFactory = (send, id, model) => {
       send({
         type: "message_delta",
         delta: { stop_reason: { stop: "end_turn", calls: "tool_use", length: "max_tokens" }[reason] },
-        usage: usage
-          ? { input_tokens: usage.input, output_tokens: usage.output, total_tokens: usage.input + usage.output }
-          : undefined,
+        usage: usage ? { input_tokens: usage.input, output_tokens: usage.output } : undefined,
       });
       send({ type: "message_stop" });
     },
@@ -133,7 +131,11 @@ const responses: SpeakerFactory = (send, id, model) => {
           status,
           output,
           incomplete_details: reason === "length" ? { reason: "max_output_tokens" } : null,
-          usage: usage && { input_tokens: usage.input, output_tokens: usage.output },
+          usage: usage && {
+            input_tokens: usage.input,
+            output_tokens: usage.output,
+            total_tokens: usage.input + usage.output,
+          },
         },
       });
     },
