@@ -105,7 +105,7 @@ function JobLine({ job, onStop }: { job: Job; onStop(): void }): ReactNode {
       <code className="grow truncate" title={job.command}>
         {job.command}
       </code>
-      <IconButton icon="stop" label={t.stopJob(job.command)} onClick={onStop} />
+      <IconButton icon="stop" className="stop" label={t.stopJob(job.command)} onClick={onStop} />
     </li>
   );
 }

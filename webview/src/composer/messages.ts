@@ -3,7 +3,7 @@ import { defineMessages } from "../i18n/messages.ts";
 export const useMessages = defineMessages({
   en: {
     message: "Message",
-    placeholder: "Ask anything. @ for files, / for commands, ! for the shell",
+    placeholder: "Ask anything · @ files · / commands · ! shell",
     placeholderWhileBusy: (steerKeys: string) => `Enter to queue, ${steerKeys} to steer this turn`,
     send: "Send",
     stop: "Stop",
@@ -20,7 +20,7 @@ export const useMessages = defineMessages({
   },
   "zh-CN": {
     message: "消息",
-    placeholder: "随便问。@ 引用文件，/ 使用命令，! 运行 Shell",
+    placeholder: "输入问题 · @ 文件 · / 命令 · ! Shell",
     placeholderWhileBusy: (steerKeys) => `按 Enter 排队，按 ${steerKeys} 引导本轮`,
     send: "发送",
     stop: "停止",

@@ -1,7 +1,8 @@
 import { useEffect, useRef, useState } from "react";
 import { RecentCache } from "../ui/recent-cache.ts";
+import { askWorker } from "./ask-worker.ts";
 import type { Grammar } from "./languages.ts";
-import type { HighlightRequest, Span } from "./worker.ts";
+import type { Span } from "./worker.ts";
 
 export interface HighlightedLine {
   text: string;
@@ -12,20 +13,6 @@ export interface HighlightedLine {
 const MOST_LINES = 1500;
 
 const finished = new RecentCache<HighlightedLine[]>(200);
-let worker: Worker | undefined;
-
-/** Compiling a grammar takes hundreds of milliseconds, so all of it happens off the main thread. */
-function askWorker(request: HighlightRequest): Promise<Span[][]> {
-  worker ??= new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-  const { port1, port2 } = new MessageChannel();
-  worker.postMessage(request, [port2]);
-  return new Promise((resolve) => {
-    port1.onmessage = ({ data }: MessageEvent<Span[][]>) => {
-      port1.close();
-      resolve(data);
-    };
-  });
-}
 
 /**
  * Returns every line at once, and again with colours when they are ready. Lines that are done keep their identity.

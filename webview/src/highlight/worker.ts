@@ -68,7 +68,9 @@ async function highlight({ grammar, lines, from }: HighlightRequest): Promise<Sp
     .map((line) => line.map(({ content, color }): Span => [content, color === PLAIN ? undefined : color]));
 }
 
-addEventListener("message", async ({ data, ports: [reply] }: MessageEvent<HighlightRequest>) => {
+let queue = Promise.resolve();
+
+addEventListener("message", ({ data }: MessageEvent<HighlightRequest>) => {
   // Code without colour is still readable, so a grammar that fails to load is not worth a complaint.
-  reply?.postMessage(await highlight(data).catch(() => []));
+  queue = queue.then(async () => postMessage(await highlight(data).catch(() => [])));
 });

@@ -19,5 +19,5 @@ export function defineMessages<Messages>(texts: { en: Messages; "zh-CN": NoInfer
 
 /** An English count with its noun. */
 export function plural(count: number, one: string, many = `${one}s`): string {
-  return `${count.toLocaleString("en")} ${count === 1 ? one : many}`;
+  return `${count} ${count === 1 ? one : many}`;
 }

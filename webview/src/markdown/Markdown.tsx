@@ -9,18 +9,40 @@ import { CodeBlock } from "./CodeBlock.tsx";
 import { safeAddress } from "./links.ts";
 import { useMessages } from "./messages.ts";
 
+const GROUP_SIZE = 12;
+
 /** Turns tokens into elements and never into HTML, so a model's output cannot become markup. */
 export function Markdown({ text, streaming = false }: { text: string; streaming?: boolean }): ReactNode {
   const [stream] = useState(() => new BlockStream());
   const blocks = stream.parse(text, streaming);
+  const groups = Array.from({ length: Math.ceil(blocks.length / GROUP_SIZE) }, (_, index) =>
+    blocks.slice(index * GROUP_SIZE, (index + 1) * GROUP_SIZE),
+  );
   return (
     <div className="markdown">
-      {blocks.map((token, index) => (
-        <Block key={index} token={token} growing={streaming && index === blocks.length - 1} />
+      {groups.map((group, index) => (
+        <Group key={index} blocks={group} growing={streaming && index === groups.length - 1} />
       ))}
     </div>
   );
 }
+
+/** React and the browser can each skip a finished group whole, so a delta costs the same however long the reply is. */
+const Group = memo(
+  function Group({ blocks, growing }: { blocks: MarkedToken[]; growing: boolean }): ReactNode {
+    return (
+      <div className="blocks">
+        {blocks.map((token, index) => (
+          <Block key={index} token={token} growing={growing && index === blocks.length - 1} />
+        ))}
+      </div>
+    );
+  },
+  (before, after) =>
+    before.growing === after.growing &&
+    before.blocks.length === after.blocks.length &&
+    before.blocks.every((block, index) => block === after.blocks[index]),
+);
 
 const Block = memo(function Block({ token, growing }: { token: MarkedToken; growing: boolean }): ReactNode {
   return render(token, 0, growing);

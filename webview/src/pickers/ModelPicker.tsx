@@ -34,7 +34,7 @@ export function ModelPicker({ providers, value, onChange, ...popup }: ModelPicke
       label={t.models}
       className="model-popup"
       trigger={
-        <Button variant="quiet" className="model-trigger small" aria-label={`${t.model}: ${current}`} title={current}>
+        <Button variant="quiet" className="small" aria-label={`${t.model}: ${current}`} title={current}>
           <span className="truncate">{current}</span>
           <Icon name="chevronDown" className="small" />
         </Button>

@@ -3,17 +3,19 @@ import type { ReactNode } from "react";
 import { Icon } from "../ui/Icon.tsx";
 import { useMessages } from "./messages.ts";
 
+const marks = { completed: "check", in_progress: "arrowRight", pending: "pending" } as const;
+
 export function TodoList({ todos }: { todos: Todo[] }): ReactNode {
   const t = useMessages();
   return (
     <ul className="plain-list todos">
       {todos.map(({ content, status }, index) => (
         <li key={index} data-status={status}>
-          {status === "completed" ? (
-            <Icon name="check" className="success" label={t.todoStatuses[status]} />
-          ) : (
-            <span className="todo-mark" role="img" aria-label={t.todoStatuses[status]} />
-          )}
+          <Icon
+            name={marks[status]}
+            className={status === "completed" ? "success" : ""}
+            label={t.todoStatuses[status]}
+          />
           {content}
         </li>
       ))}

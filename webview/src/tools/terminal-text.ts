@@ -8,5 +8,6 @@ export function terminalText(output: string): string {
     .split("\n")
     .map((line) => line.split("\r").findLast(Boolean) ?? "")
     .join("\n")
+    .replace(/^\n+/, "")
     .trimEnd();
 }

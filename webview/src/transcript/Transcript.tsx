@@ -16,10 +16,10 @@ import type { Row } from "../session/rows.ts";
 import type { Session } from "../session/session.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Scroller } from "../ui/Scroller.tsx";
+import { estimateHeight } from "./estimate.ts";
 import { useMessages } from "./messages.ts";
 import { RowView } from "./RowView.tsx";
 
-const ESTIMATED_ROW_PX = 72;
 const AT_END_PX = 12;
 /** The next page is asked for this many rows before the reader would run out. */
 const PRELOAD_ROWS = 12;
@@ -46,13 +46,13 @@ export const Transcript = memo(function Transcript({ session, cwd, idle, ref }: 
     count: rows.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => (rows[index] as Row).id, [rows]),
-    estimateSize: () => ESTIMATED_ROW_PX,
+    estimateSize: (index) => estimateHeight(rows[index] as Row),
     // Starting at the end spares a first pass over rows that nobody will see.
-    initialOffset: () => rows.length * ESTIMATED_ROW_PX,
+    initialOffset: () => rows.reduce((sum, row) => sum + estimateHeight(row), 0),
     anchorTo: "end",
     followOnAppend: true,
     scrollEndThreshold: AT_END_PX,
-    overscan: 2,
+    overscan: 1,
     paddingStart: cursor === null ? 8 : LOAD_BUTTON_PX,
     paddingEnd: 8,
     directDomUpdates: true,

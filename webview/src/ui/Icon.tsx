@@ -10,14 +10,16 @@ interface IconProps {
   label?: string;
 }
 
-/** Drawn as a mask, so that it takes the colour of the text around it. */
+/** React sets the markup again whenever this object is a new one. */
+const markup = Object.fromEntries(Object.entries(icons).map(([name, svg]) => [name, { __html: svg }]));
+
 export function Icon({ name, className = "", label }: IconProps): ReactNode {
   return (
     <span
       className={`icon ${className}${name === "spinner" ? " spinner" : ""}`}
-      // biome-ignore lint/performance/noDynamicNamespaceImportAccess: the module lists only icons that are in use
-      style={{ maskImage: `url("${icons[name]}")` }}
-      {...(label && { role: "img", "aria-label": label, title: label })}
+      {...(label ? { role: "img", "aria-label": label, title: label } : { "aria-hidden": true })}
+      // A bundled drawing, far cheaper to paint inline than as a mask.
+      dangerouslySetInnerHTML={markup[name]}
     />
   );
 }
