@@ -1,12 +1,22 @@
 import { chmodSync, cpSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { defineConfig, type Plugin } from "rolldown";
 import { chunkSource } from "./src/cli/chunk-source.ts";
 
 const dist = join(import.meta.dirname, "../dist");
+
+const platform = `${process.platform}-${process.arch}`;
+const native = [
+  `@vscode/ripgrep-${platform}`,
+  "@lydell/node-pty",
+  `@lydell/node-pty-${platform}`,
+  ...["package.json", "LICENSE", "dist/index.cjs", `prebuilds/${platform}`].map(
+    (part) => `@photostructure/sqlite/${part}`,
+  ),
+  "node-gyp-build",
+];
 
 /** The published package has no dependencies to install: what cannot be bundled is copied in. */
 const selfContained: Plugin = {
@@ -18,9 +28,9 @@ const selfContained: Plugin = {
   writeBundle() {
     writeFileSync(join(dist, "package.json"), '{ "type": "commonjs" }\n');
     chmodSync(join(dist, "wavedeck.js"), 0o755);
-    const ripgrep = `@vscode/ripgrep-${process.platform}-${process.arch}`;
-    const source = dirname(createRequire(import.meta.url).resolve(`${ripgrep}/package.json`));
-    cpSync(source, join(dist, "node_modules", ripgrep), { recursive: true, force: false });
+    for (const path of native) {
+      cpSync(join(dist, "../node_modules", path), join(dist, "node_modules", path), { recursive: true, force: false });
+    }
   },
 };
 
@@ -39,7 +49,12 @@ const bytecode: Plugin = {
 };
 
 export default defineConfig({
-  input: { wavedeck: "src/cli/boot.ts", main: "src/cli/main.ts", index: "src/index.ts" },
+  input: {
+    wavedeck: "src/cli/boot.ts",
+    main: "src/cli/main.ts",
+    index: "src/index.ts",
+    "history-worker": "src/history/worker.ts",
+  },
   platform: "node",
   // jsonc-parser's UMD build cannot be bundled.
   resolve: { mainFields: ["module", "main"] },

@@ -23,7 +23,7 @@ export const HistorySession = z.object({
   branch: z.optional(text),
   /** The file or database that holds it. */
   path: text,
-  /** The program and its arguments. Null if the program cannot resume this conversation. */
+  /** The program and its arguments. No shell needs them quoted. Null if the conversation cannot be resumed. */
   resume: z.nullable(z.array(text)),
 });
 export type HistorySession = z.infer<typeof HistorySession>;
@@ -73,8 +73,6 @@ export const HistoryDetail = z.object({
   summary: z.object({ from: z.enum(["program", "model", "prompt"]), text }),
   /** Some of it could not be read. */
   partial: z.boolean(),
-  /** As a line for this machine's shell. */
-  resumeCommand: z.nullable(text),
   folderExists: z.boolean(),
   systemTerminal: z.boolean(),
 });
@@ -105,11 +103,8 @@ export const historyRequests = {
   "history/detail": request(ref, HistoryDetail),
   /** The newest rows, or those before the cursor. */
   "history/items": request({ ...ref, cursor: z.optional(text) }, ItemPage),
-  /** Null while no model is connected. `cwd` is the folder whose settings apply. */
-  "history/recipients": request(
-    { cwd: z.optional(text) },
-    z.nullable(z.object({ summary: Recipient, conversation: Recipient })),
-  ),
+  /** Null while no model is connected. */
+  "history/recipients": request({}, z.nullable(z.object({ summary: Recipient, conversation: Recipient }))),
   /** Sends the conversation to the fast model. */
   "history/summarize": request(ref, text),
   /** Copies the conversation into a new session of ours. Nothing is sent until its next message. */

@@ -11,4 +11,5 @@ export * from "./presets.ts";
 export * from "./problem.ts";
 export * from "./providers.ts";
 export * from "./session.ts";
+export * from "./terminal.ts";
 export * from "./wire.ts";

@@ -1,10 +1,12 @@
 import * as z from "zod/mini";
+import { historyNotifications, historyRequests } from "./history.ts";
 import { hostNotifications, IdeView, ideRequests } from "./ide.ts";
 import { Attachment, Id, Prompt } from "./items.ts";
 import { limits } from "./limits.ts";
 import { ModelInfo, ProviderDraft, Setup } from "./providers.ts";
 import { done, request } from "./request.ts";
 import { Answer, ItemPage, Mode, ModelRef, SessionEvent, SessionSummary, Snapshot } from "./session.ts";
+import { terminalRequests } from "./terminal.ts";
 
 const text = z.string();
 const sessionId = Id;
@@ -107,6 +109,8 @@ export const requests = {
   "job/stop": request({ sessionId, jobId: text }, done),
 
   ...ideRequests,
+  ...historyRequests,
+  ...terminalRequests,
 };
 
 /** What the agent tells its clients. */
@@ -115,6 +119,7 @@ export const notifications = {
   "session/changed": SessionSummary,
   "session/removed": z.object({ sessionId }),
   "setup/changed": Setup,
+  ...historyNotifications,
   "ide/activeFile": hostNotifications["ide/activeFile"],
   "ide/addToChat": hostNotifications["ide/addToChat"],
   "ide/showSession": hostNotifications["ide/showSession"],

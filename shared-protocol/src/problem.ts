@@ -28,6 +28,7 @@ export const problemCodes = [
   // This machine
   "notFound",
   "folderMissing",
+  "programMissing",
   "locked",
   "busy",
   "storage",

@@ -1,4 +1,4 @@
-import { permissionModes, toProblem } from "@wavedeck/protocol";
+import { historySources, permissionModes, toProblem } from "@wavedeck/protocol";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { version } from "../system/version.ts";
 import { exit, FAILED, USAGE } from "./exit.ts";
@@ -6,6 +6,11 @@ import { exit, FAILED, USAGE } from "./exit.ts";
 function parsePort(text: string): number {
   if (/^\d{1,5}$/.test(text) && Number(text) < 65_536) return Number(text);
   throw new InvalidArgumentError("It must be a number from 0 to 65535.");
+}
+
+function parseCount(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("It must be a whole number above zero.");
 }
 
 const program = new Command("wavedeck")
@@ -35,6 +40,23 @@ program
   .option("--cwd <dir>", "the folder to work in (default: the current one)")
   .option("--json", "print one object with sessionId, cwd, text and usage")
   .action(async (prompt, options) => (await import("./run.ts")).run(prompt, options));
+
+const history = program.command("history").description("find, read and resume the conversations of any agent CLI");
+for (const [name, argument, description] of [
+  ["list", "", "list every conversation, newest first"],
+  ["search", "<text>", "find text in what the user and the assistant said"],
+  ["show", "<id>", "print a conversation; the start of its id is enough"],
+  ["resume", "<id>", "go on with a conversation in the CLI that wrote it"],
+] as const) {
+  const command = history
+    .command(`${name} ${argument}`)
+    .description(description)
+    .addOption(new Option("--source <name>", "look at this program's history only").choices(historySources))
+    .option("--json", name === "resume" ? "print the folder and the command, and start nothing" : "print JSON")
+    .action(async () => (await import("./history.ts"))[name](command.opts(), command.args[0] ?? ""));
+  if (name !== "resume")
+    command.option("--limit <count>", `only the newest ${name === "show" ? "rows" : "ones"}`, parseCount);
+}
 
 program
   .command("stdio")

@@ -5,8 +5,10 @@ import type { Session } from "../sessions/session.ts";
 import { readDraft, readPreferences, saveDraft, savePreference } from "../sessions/view-store.ts";
 import { realFolder } from "../system/folder.ts";
 import { version } from "../system/version.ts";
+import { historyHandlers } from "./history-handlers.ts";
 import type { Hub } from "./hub.ts";
 import type { Peer } from "./peer.ts";
+import { terminalHandlers } from "./terminal-handlers.ts";
 
 export interface Caller {
   hub: Hub;
@@ -14,7 +16,7 @@ export interface Caller {
   signal: AbortSignal;
 }
 
-type Handlers = { [M in Method]: (params: Params<M>, caller: Caller) => Result<M> | Promise<Result<M>> };
+export type Handlers = { [M in Method]: (params: Params<M>, caller: Caller) => Result<M> | Promise<Result<M>> };
 
 const setup = () => import("../sessions/setup.ts");
 const window = () => import("../transcripts/window.ts");
@@ -33,6 +35,9 @@ async function announceSetup(hub: Hub): Promise<Setup> {
 }
 
 export const handlers: Handlers = {
+  ...historyHandlers,
+  ...terminalHandlers,
+
   initialize({ protocol = PROTOCOL_VERSION, ide }, { hub, peer }) {
     if (protocol !== PROTOCOL_VERSION) {
       throw new ProblemError(

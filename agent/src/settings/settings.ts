@@ -95,6 +95,14 @@ export class Settings {
     return this.targetAt(connection, ref.model);
   }
 
+  /** For small jobs. It is the main model unless another is named. */
+  fastTarget(): Target {
+    const model = this.env.WAVE_FAST_MODEL?.trim();
+    const main = this.target();
+    const connection = this.connections.find(({ id }) => id === main.provider);
+    return model && connection ? this.targetAt(connection, model) : main;
+  }
+
   targetAt(connection: Connection, model: string): Target {
     const own = this.file.models[model];
     const window = connection.models.find(({ id }) => id === model)?.contextWindow;

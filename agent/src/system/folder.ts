@@ -1,4 +1,5 @@
 import { realpathSync, statSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import { ProblemError } from "@wavedeck/protocol";
 import { isMissing, storageError } from "./files.ts";
 import { resolvePath } from "./paths.ts";
@@ -13,4 +14,12 @@ export function realFolder(typed: string): string {
     throw new ProblemError("folderMissing", `The folder ${path} does not exist.`);
   }
   throw new ProblemError("folderMissing", `${path} is a file, not a folder.`);
+}
+
+export function isFolder(path: string | null): boolean {
+  try {
+    return path !== null && isAbsolute(path) && statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
 }

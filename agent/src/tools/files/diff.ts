@@ -21,7 +21,7 @@ function hunksOf(before: string, after: string): Diff["hunks"] {
   return [{ oldStart: 1, newStart: 1, lines: [...signed("-", before), ...signed("+", after)] }];
 }
 
-export function diffOf(file: TextFile, after: string, secrets: Secrets): Diff {
+export function diffOf(file: Pick<TextFile, "path" | "text" | "bytes">, after: string, secrets: Secrets): Diff {
   const hunks = hunksOf(withLf(file.text), withLf(after)).map(({ oldStart, newStart, lines }) => ({
     oldStart,
     newStart,

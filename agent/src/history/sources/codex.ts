@@ -1,0 +1,151 @@
+import { sep } from "node:path";
+import { type Fields, fields, list, parseJson, promptOf, string, textOf, time } from "../json.ts";
+import { firstPrompt, Rows } from "../rows.ts";
+import { type Facts, Skip, type Source, type Stored } from "../source.ts";
+import { type Finder, type FoundFile, folderFrom, groupBy } from "../storage/finder.ts";
+import { type Damage, lastTimestamp, MOST_BYTES, records } from "../storage/json-files.ts";
+
+/** The first id is the thread's. A rewind starts a further file, which has an id of its own too. */
+const ROLLOUT = /^rollout-.{19}-([^_.]+)(?:_([^.]+))?\.jsonl(?:\.zst)?$/;
+const NUMBER = /^\d+$/;
+const RECORD = /^\{"timestamp":"[^"]*",(?:"ordinal":\d+,)?"type":"/.source;
+
+/** Every message is stored twice. The copy that the model saw is mixed with injected context, so we take the event. */
+const UNREAD = new RegExp(
+  `${RECORD}(?:turn_context|world_state|token_usage|response_item","payload":\\{"type":"(?:message|reasoning)")`,
+);
+const UNSPOKEN = new RegExp(
+  `${RECORD}(?!event_msg","payload":\\{"type":"(?:user_message|agent_message|item_completed)")|"item":\\{"type":"(?!UserMessage|AgentMessage)`,
+);
+const IDE_REQUEST = "## My request for Codex:";
+
+/** Rollouts by their own id. */
+type Rollouts = Map<string, FoundFile>;
+
+const threadId = ({ name }: FoundFile): string => ROLLOUT.exec(name)?.[1] ?? "";
+const rolloutId = (file: FoundFile): string => ROLLOUT.exec(file.name)?.[2] ?? threadId(file);
+const isPacked = ({ name }: FoundFile): boolean => name.endsWith(".zst");
+
+export const codex: Source = {
+  roots: () => [folderFrom("CODEX_HOME", ".codex")],
+  noise: UNSPOKEN,
+  find(root, finder) {
+    const found = [
+      ...finder.files(root, "archived_sessions", ROLLOUT),
+      ...finder.files(root, "sessions", NUMBER, NUMBER, NUMBER, ROLLOUT),
+    ];
+    const rollouts: Rollouts = new Map();
+    for (const file of found)
+      if (!isPacked(file) || !rollouts.has(rolloutId(file))) rollouts.set(rolloutId(file), file);
+    const threads = groupBy([...rollouts.values()], threadId);
+    finder.hidden += found.length - threads.size;
+    const names = threadNames(root, finder);
+    return [...threads].map(([id, files]): Stored => {
+      // These ids sort by time.
+      const file = files.reduce((a, b) => (rolloutId(b) > rolloutId(a) ? b : a));
+      return {
+        ...file,
+        stamp: `${file.stamp}:${names.get(id) ?? ""}`,
+        files: files.some(isPacked) ? undefined : files.map(({ path }) => path),
+        describe: () => describe(file, rollouts, names.get(id)),
+        read: () => read(file, rollouts),
+      };
+    });
+  },
+};
+
+function threadNames(root: string, finder: Finder): Map<unknown, string> {
+  const path = `${root}${sep}session_index.jsonl`;
+  const entries = finder.attempt(path, () => [...records(path, { partial: false })]);
+  return new Map(entries.map((entry) => [entry.id, string(entry.thread_name)]));
+}
+
+/** A thread's own header, then its records: those that a fork or a rewind took over by reference, and then its own. */
+function* thread(
+  file: FoundFile,
+  rollouts: Rollouts,
+  damage: Damage,
+  skip: RegExp,
+  seen = new Set([file]),
+): Generator<Fields> {
+  let opened = false;
+  for (const record of records(file.path, damage, { skip: (head) => opened && skip.test(head) })) {
+    yield record;
+    if (opened) continue;
+    opened = true;
+    const { thread_id, end_ordinal_exclusive: end } = fields(fields(record.payload).history_base);
+    if (!thread_id) continue;
+    const base = rollouts.get(string(thread_id));
+    if (!base || seen.has(base)) damage.partial = true;
+    else {
+      for (const inherited of thread(base, rollouts, damage, skip, seen.add(base))) {
+        if (inherited.type === "session_meta") continue;
+        if (Number(inherited.ordinal) >= Number(end)) break;
+        yield inherited;
+      }
+    }
+  }
+}
+
+function describe(file: FoundFile, rollouts: Rollouts, name: string | undefined): Facts | "subagent" {
+  const rows = new Rows();
+  let header: Fields | undefined;
+  for (const record of thread(file, rollouts, rows, UNSPOKEN)) {
+    if (!header && record.type !== "session_meta") break;
+    header ??= fields(record.payload);
+    if (header.thread_source === "subagent" || "subagent" in fields(header.source)) return "subagent";
+    add(rows, record);
+    if (name || rows.items.at(-1)?.type === "user") break;
+  }
+  if (!header) throw new Skip("unknownFormat");
+  const id = string(header.id) || threadId(file);
+  return {
+    id,
+    title: name || firstPrompt(rows.items),
+    cwd: string(header.cwd),
+    branch: string(fields(header.git).branch),
+    createdAt: time(header.timestamp),
+    updatedAt: isPacked(file) ? undefined : lastTimestamp(file.path, file.size),
+    resume: ["codex", "resume", id],
+    partial: rows.partial || file.size > MOST_BYTES,
+  };
+}
+
+function read(file: FoundFile, rollouts: Rollouts): Rows {
+  const rows = new Rows();
+  for (const record of thread(file, rollouts, rows, UNREAD)) add(rows, record);
+  return rows;
+}
+
+function add(rows: Rows, record: Fields): void {
+  const payload = fields(record.payload);
+  if (record.type === "compacted") rows.compaction(string(payload.message));
+  if (record.type === "event_msg") addEvent(rows, payload, time(record.timestamp));
+  if (record.type !== "response_item") return;
+  const kind = string(payload.type);
+  if (/^(?:function|custom_tool|local_shell)_call$/.test(kind)) {
+    rows.call(payload.call_id, payload.name ?? "shell", payload.arguments ?? payload.input ?? payload.action);
+  } else if (kind.endsWith("_call_output")) {
+    const { output = payload.output, metadata } = fields(parseJson(payload.output));
+    rows.result(payload.call_id, textOf(output), Boolean(fields(metadata).exit_code));
+  }
+}
+
+function addEvent(rows: Rows, payload: Fields, at: number | undefined): void {
+  const event = payload.type === "item_completed" ? fields(payload.item) : payload;
+  const is = (...types: string[]): boolean => types.includes(string(event.type));
+  if (is("user_message", "UserMessage")) {
+    const text = promptOf(event.message ?? event.content);
+    const request = text.indexOf(IDE_REQUEST);
+    rows.user(request < 0 ? text : text.slice(request + IDE_REQUEST.length), at);
+  }
+  if (is("agent_message", "AgentMessage")) rows.assistant(textOf(event.message ?? event.content));
+  if (is("agent_reasoning", "Reasoning")) rows.reasoning(textOf(event.text ?? event.summary_text));
+  if (is("CommandExecution") && event.source === "user_shell") {
+    rows.shell(string(list(event.command).at(-1)), string(event.aggregated_output), event.exit_code);
+  }
+  if (is("thread_rolled_back")) {
+    const prompts = rows.items.flatMap((item, place) => (item.type === "user" ? [place] : []));
+    rows.rewind(prompts[Math.max(0, prompts.length - Number(event.num_turns))]);
+  }
+}

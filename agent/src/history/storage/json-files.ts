@@ -1,0 +1,148 @@
+import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
+import { Decompress } from "fzstd";
+import { type Fields, fields, isFields, parseJson, time } from "../json.ts";
+import { Skip } from "../source.ts";
+
+const MiB = 1024 * 1024;
+const CHUNK = 256 * 1024;
+const NEWLINE = 0x0a;
+const LONGEST_LINE = 64 * MiB;
+
+/** Of a larger file, only the start and this much of the end are read. */
+export const MOST_BYTES = 256 * MiB;
+/** How much of a line is enough to tell its kind. */
+export const HEAD_BYTES = 400;
+
+export interface Damage {
+  partial: boolean;
+}
+
+export interface Reading {
+  /** Sees the start of each line, and spares the parsing of most. */
+  skip?(head: string): boolean;
+  mostBytes?: number;
+}
+
+/** The objects of a JSON Lines file, plain or zstd, in bounded memory. */
+export function* records(
+  path: string,
+  damage: Damage,
+  { skip, mostBytes = MOST_BYTES }: Reading = {},
+): Generator<Fields> {
+  let pieces: Buffer[] = [];
+  let length = 0;
+  const finish = (chunk: Buffer, start: number, end: number): Fields | undefined => {
+    if (length > 0) {
+      const line = length > LONGEST_LINE ? undefined : Buffer.concat([...pieces, chunk.subarray(start, end)]);
+      [pieces, length] = [[], 0];
+      damage.partial ||= !line;
+      return line && finish(line, 0, line.length);
+    }
+    if (skip?.(chunk.toString("latin1", start, Math.min(end, start + HEAD_BYTES)))) return undefined;
+    const text = chunk.toString("utf8", start, end).trim();
+    const record = text && parseJson(text);
+    if (isFields(record)) return record;
+    damage.partial ||= text !== "";
+    return undefined;
+  };
+
+  for (const chunk of (path.endsWith(".zst") ? unpacked : plain)(path, damage, mostBytes)) {
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
+      const record = finish(chunk, start, end);
+      if (record) yield record;
+      start = end + 1;
+    }
+    length += chunk.length - start;
+    if (start < chunk.length && length <= LONGEST_LINE) pieces.push(Buffer.from(chunk.subarray(start)));
+  }
+  const last = length > 0 && finish(Buffer.alloc(0), 0, 0);
+  if (last) yield last;
+}
+
+/** Allocating a buffer per file costs more than reading the file. */
+const spareBuffers: Buffer[] = [];
+
+/** Each chunk is valid until the next is asked for. */
+function* plain(path: string, damage: Damage, mostBytes: number): Generator<Buffer> {
+  const fd = openSync(path, "r");
+  const buffer = spareBuffers.pop() ?? Buffer.allocUnsafe(CHUNK);
+  try {
+    const { size } = fstatSync(fd);
+    for (let position = 0; position < size; ) {
+      if (position >= MiB && position < size - mostBytes) {
+        position = size - mostBytes;
+        damage.partial = true;
+        yield Buffer.of(NEWLINE);
+      }
+      const read = readSync(fd, buffer, 0, CHUNK, position);
+      if (read === 0) return;
+      position += read;
+      yield buffer.subarray(0, read);
+    }
+  } finally {
+    spareBuffers.push(buffer);
+    closeSync(fd);
+  }
+}
+
+/** Small steps, because a few bytes can unpack to very many. */
+const PACKED_STEP = 1024;
+
+function* unpacked(path: string, damage: Damage, mostBytes: number): Generator<Buffer> {
+  const ready: Buffer[] = [];
+  let total = 0;
+  const stream = new Decompress((data) => {
+    total += data.length;
+    ready.push(Buffer.from(data));
+  });
+  const push = (bytes: Uint8Array, last: boolean): boolean => {
+    try {
+      if (total <= mostBytes) stream.push(bytes, last);
+      damage.partial ||= total > mostBytes;
+      return total <= mostBytes;
+    } catch {
+      damage.partial = true;
+      return false;
+    }
+  };
+  for (const chunk of plain(path, damage, Infinity)) {
+    for (let start = 0; start < chunk.length; start += PACKED_STEP) {
+      const goesOn = push(Uint8Array.from(chunk.subarray(start, start + PACKED_STEP)), false);
+      yield* ready.splice(0);
+      if (!goesOn) return;
+    }
+  }
+  push(new Uint8Array(), true);
+  yield* ready;
+}
+
+/** A file that is one JSON object. */
+export function readObject(path: string): Fields {
+  const stats = statSync(path);
+  if (!stats.isFile() || stats.size > MOST_BYTES) throw new Skip("unreadable");
+  return fields(JSON.parse(readFileSync(path, "utf8").trim()));
+}
+
+/** For files beside a conversation, which it can do without. */
+export function readOptionalObject(path: string): Fields {
+  try {
+    return readObject(path);
+  } catch {
+    return {};
+  }
+}
+
+const tail = Buffer.allocUnsafe(16 * 1024);
+
+/** The last time that a log mentions. Unlike the file's own, it survives a copy to another machine. */
+export function lastTimestamp(path: string, size: number): number | undefined {
+  const fd = openSync(path, "r");
+  try {
+    const end = tail.subarray(0, readSync(fd, tail, 0, tail.length, Math.max(0, size - tail.length)));
+    const at = end.lastIndexOf('"timestamp":');
+    return at < 0 ? undefined : time(/:\s*"([^"]+)"/.exec(end.toString("latin1", at, at + 60))?.[1]);
+  } finally {
+    closeSync(fd);
+  }
+}
