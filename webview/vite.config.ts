@@ -1,14 +1,26 @@
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vite";
+import { defineConfig, type Plugin } from "vite";
+
+/** The entry always imports the interface, so its download need not wait for the entry to run. */
+const preloadInterface: Plugin = {
+  name: "preload-interface",
+  transformIndexHtml: (_, { chunk }) =>
+    (chunk?.dynamicImports ?? []).map((file) => ({
+      tag: "link",
+      attrs: { rel: "modulepreload", crossorigin: true, href: `./${file}` },
+      injectTo: "head",
+    })),
+};
 
 export default defineConfig({
   base: "./",
-  plugins: [react()],
+  plugins: [react(), preloadInterface],
   // The highlighter's worker imports each grammar on first use, which only module workers can.
   worker: { format: "es" },
   build: {
     outDir: "../dist/webview",
     emptyOutDir: true,
+    cssCodeSplit: false,
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
     chunkSizeWarningLimit: 900,

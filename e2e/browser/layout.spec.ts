@@ -5,7 +5,9 @@ test.use({ viewport: { width: 380, height: 700 } });
 test("at tool-window width the list and the chat take turns; from 760 px they stand side by side", async ({
   app,
   page,
+  model,
 }) => {
+  model.script(`${"A paragraph.\n\n".repeat(80)}OK`);
   await app.open();
   await expect(app.sessions).toBeHidden();
   await app.send("Narrow chat");

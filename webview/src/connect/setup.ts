@@ -1,5 +1,5 @@
 import { type Problem, type Setup, toProblem } from "@wavedeck/protocol";
-import { atom } from "jotai";
+import { atom } from "jotai/vanilla";
 import { perHost } from "../rpc/host.ts";
 import { store } from "../rpc/store.ts";
 

@@ -69,3 +69,8 @@ function mendLast(blocks: MarkedToken[]): MarkedToken[] {
   const mended = remend(last.raw, { linkMode: "text-only", katex: false, htmlTags: false, images: false });
   return mended === last.raw ? blocks : [...blocks.slice(0, -1), ...(lex(mended) as MarkedToken[]).filter(isBlock)];
 }
+
+/** The parser's expressions compile on first use, which is better paid while idle than when a session opens. */
+export function warmUpParser(): void {
+  lex("## A\n\nB **c** `d` [e](f)\n\n- g\n- h\n\n```i\nj\n```\n");
+}

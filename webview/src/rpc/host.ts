@@ -9,7 +9,7 @@ import {
   type Result,
   toProblem,
 } from "@wavedeck/protocol";
-import { atom } from "jotai";
+import { atom } from "jotai/vanilla";
 import { store } from "./store.ts";
 import { type Link, type Transport, UnverifiedAgent } from "./transport.ts";
 

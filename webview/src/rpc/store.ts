@@ -1,4 +1,4 @@
-import { createStore } from "jotai";
+import { createStore } from "jotai/vanilla";
 
 /** Explicit, so that the agent's events can be applied from outside React. */
 export const store = createStore();

@@ -6,6 +6,7 @@ import { languageAtom } from "../i18n/messages.ts";
 import { hashOf, openChat, openChatAtom, openNewChat, screenAtom } from "../navigation/navigation.ts";
 import { SettingsMenu } from "../preferences/SettingsMenu.tsx";
 import { ProblemView } from "../problems/ProblemView.tsx";
+import { sessionOf } from "../session/session.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { Loading } from "../ui/Loading.tsx";
@@ -98,6 +99,7 @@ const SessionRow = memo(function SessionRow({ host, summary, current, tabStop }:
         title={`${summary.title}\n${summary.cwd}`}
         aria-current={current ? "page" : undefined}
         tabIndex={tabStop ? 0 : -1}
+        onMouseDown={() => sessionOf(host, summary.id).preload()}
         onClick={open}
       >
         <span className="line">

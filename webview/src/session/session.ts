@@ -35,8 +35,9 @@ export class Session {
   private lingering?: ReturnType<typeof setTimeout>;
   private subscription?: AbortController;
   private seq = 0;
-  /** Set while a snapshot is on its way: what arrives meanwhile may or may not be part of it. */
-  private early?: Batch[];
+  private received: Batch[] = [];
+  /** Set while a snapshot is on its way. Only its `seq` tells which of the batches received meanwhile it holds. */
+  private attaching?: symbol;
   private loadingOlder = false;
 
   constructor(
@@ -58,22 +59,26 @@ export class Session {
     };
   }
 
+  /** Starts loading for a view that is about to open. */
+  preload(): void {
+    this.watch()();
+  }
+
   attach(): void {
-    const early: Batch[] = [];
-    this.early = early;
+    const attempt = Symbol();
+    this.attaching = attempt;
+    this.received = [];
     store.set(this.attachProblemAtom, null);
     this.attached = this.host.request("session/attach", { sessionId: this.id }).then(
       (snapshot) => {
-        if (this.early !== early) return;
-        this.early = undefined;
+        if (this.attaching !== attempt) return;
+        this.attaching = undefined;
         this.reset(snapshot);
-        for (const batch of early) this.receive(batch);
+        this.applyReceived();
       },
       (error: unknown) => {
-        if (this.early !== early) return;
-        this.early = undefined;
         const problem = toProblem(error);
-        if (problem.code !== "disconnected") store.set(this.attachProblemAtom, problem);
+        if (this.attaching === attempt && problem.code !== "disconnected") store.set(this.attachProblemAtom, problem);
       },
     );
   }
@@ -101,7 +106,7 @@ export class Session {
   private detach(): void {
     this.subscription?.abort();
     this.subscription = undefined;
-    this.early = undefined;
+    this.attaching = undefined;
     store.set(this.stateAtom, null);
     this.rows.showNewest({ data: [], nextCursor: null });
     // This fails only with the connection, which detaches everything anyway.
@@ -110,10 +115,16 @@ export class Session {
 
   private receive(batch: Batch): void {
     if (batch.sessionId !== this.id) return;
-    if (this.early) this.early.push(batch);
-    else if (batch.seq > this.seq) {
-      this.seq = batch.seq;
-      for (const event of batch.events) this.apply(event);
+    this.received.push(batch);
+    this.applyReceived();
+  }
+
+  private applyReceived(): void {
+    if (this.attaching) return;
+    for (const { seq, events } of this.received.splice(0)) {
+      if (seq <= this.seq) continue;
+      this.seq = seq;
+      for (const event of events) this.apply(event);
     }
   }
 

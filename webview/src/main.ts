@@ -1,0 +1,11 @@
+import "./ui/theme.css";
+import "./ui/base.css";
+import "./ui/controls.css";
+import "./ui/popups.css";
+import { setupAtomOf } from "./connect/setup.ts";
+import { localHost } from "./rpc/hosts.ts";
+
+// This much is small and needs no React, so the handshake runs while the browser compiles the rest.
+void localHost.stayConnected();
+setupAtomOf(localHost);
+void import("./app/mount.tsx");
