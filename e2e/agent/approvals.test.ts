@@ -140,3 +140,27 @@ test("a key reaches neither the model's context, the view nor the disk", async (
     expect(text).not.toContain("sk-very-se");
   expect(readFileSync(join(box.project, "config.txt"), "utf8")).toBe(`key = ${key}\nname = new\n`);
 });
+
+test("steering, or a mode that allows the call, settles an open approval", async ({ box, model, chat }) => {
+  model.script(call("Bash", { command: "touch a" }), call("Write", { file_path: "b", content: "" }));
+  await chat.send("Go");
+  await chat.until(() => chat.state.asks[0]?.command);
+  await chat.send("No, write b", { steer: true });
+  await chat.until(() => chat.state.asks[0]?.diff);
+  await chat.client.request("session/configure", { sessionId: chat.sessionId, mode: "acceptEdits" });
+  await chat.idle();
+  expect(readdirSync(box.project)).toEqual(["b"]);
+});
+
+test("a key that the user types is masked in an answer, and refused in a command", async ({ box, model }) => {
+  const key = "sk-very-secret-0123456789";
+  const chat = await Watcher.create(box.stdio({ WAVE_API_KEY: key }).client, { cwd: box.project });
+  await expect(chat.send({ text: `echo ${key} > .env`, shell: true })).rejects.toMatchObject({ code: "invalid" });
+  model.script(
+    call("AskUserQuestion", { questions: [{ question: "Key?", options: [{ label: "A" }, { label: "B" }] }] }),
+  );
+  await chat.send("Go");
+  await answerNext(chat, { type: "answers", answers: [key] });
+  await chat.idle();
+  expect(readFileSync(box.transcriptPath(chat.sessionId), "utf8")).not.toContain(key);
+});

@@ -70,3 +70,45 @@ test("a summary that is cut or empty changes nothing", async ({ model, chat }) =
   await chat.turn("Next");
   expect(allText(model.requests.at(-1))).toContain("first answer");
 });
+
+test("the model sees results that are large for its window, and keeps its task after being steered", async ({
+  box,
+  model,
+  chat,
+}) => {
+  box.writeSettings({ models: { "scripted-1": { maxInputTokens: 16_000 } } });
+  box.write({ "big.txt": `FIRST LINE\n${"lorem ipsum dolor sit amet\n".repeat(3000)}` });
+  const task = `${"Mind this. ".repeat(800)}${TASK}${" And this.".repeat(100)}`;
+  await chat.turn("hi");
+  let step = 0;
+  model.otherwise(async (request) => {
+    if (asksForSummary(request)) return "Read it.";
+    if (++step === 2) await chat.send("use tabs", { steer: true });
+    return step < 9 ? call("Read", { file_path: "big.txt", limit: 1000 + step }) : "Done.";
+  });
+  await chat.turn(task);
+  expect(outline(chat).at(-1)).toBe("text: Done.");
+  expect(outline(chat)).toContain("compaction");
+  for (const request of model.requests.filter((each) => !asksForSummary(each)).slice(4)) {
+    expect(request.messages.at(-1).text).toContain("FIRST LINE");
+    for (const kept of [task, "use tabs"]) expect(allText(request)).toContain(kept);
+  }
+});
+
+test("a very large request is compacted once, and its attachment can still be read", async ({ box, model, chat }) => {
+  box.writeSettings({ models: { "scripted-1": { maxInputTokens: 32_000 } } });
+  const attachment = await chat.client.request("attachment/put", {
+    name: "spec.txt",
+    mediaType: "text/plain",
+    base64: btoa("the spec"),
+  });
+  let step = 0;
+  model.otherwise((request) => {
+    if (asksForSummary(request)) return "Summary.";
+    const file_path = /stored as ([^\s:)]+)/.exec(allText(request))[1];
+    return ++step < 6 ? call("Read", { file_path, limit: step }) : "Done.";
+  });
+  await chat.turn({ text: "log line ".repeat(11_500), attachments: [attachment] });
+  expect(outline(chat).filter((row) => row === "compaction")).toHaveLength(1);
+  expect(outline(chat).slice(-2)).toEqual(["Read: done", "text: Done."]);
+});

@@ -154,3 +154,14 @@ test("a session whose folder is gone stays readable and can be pointed at anothe
   expect((await box.cli(["run", "Two", "--continue"])).code).toBe(0);
   expect(allText(model.requests[1])).toMatch(/Folder: .*project[\s\S]*One/);
 });
+
+test("a fork has what another process added, and stops short of a later /clear", async ({ box, model, chat }) => {
+  const { client, sessionId } = chat;
+  await chat.turn("One");
+  await client.request("session/detach", { sessionId });
+  for (const prompt of ["Two", "/clear"]) await box.cli(["run", prompt, "--resume", sessionId]);
+  const { data } = await client.request("session/items", { sessionId });
+  const fork = await client.request("session/fork", { sessionId, itemId: data[3].id });
+  await (await Watcher.attach(client, fork.sessionId)).turn("Three");
+  expect(allText(model.requests.at(-1))).toMatch(/One\nOK\nTwo\nOK\nThree$/);
+});

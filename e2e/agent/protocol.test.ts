@@ -103,6 +103,7 @@ test("the server checks token, Host and Origin", async ({ box }) => {
   const page = async (path, headers = {}) =>
     (await once(get({ host: "127.0.0.1", port, path, headers }), "response"))[0].resume();
   expect((await page("/")).headers["content-security-policy"]).toContain("default-src 'none'");
+  expect((await page("/", { range: "bytes=9-2" })).statusCode).toBe(200);
   expect((await page("/", { host: "evil.example" })).statusCode).toBe(403);
   for (const path of ["/../wavedeck.js", "/%2e%2e/package.json", "/%E0%A4%A", "/%00"])
     expect((await page(path)).statusCode).toBe(404);

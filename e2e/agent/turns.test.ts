@@ -221,3 +221,20 @@ test("a message that cannot be answered is refused and not stored", async ({ box
   await expect(chat.send("Hi")).rejects.toMatchObject({ code: "folderMissing" });
   expect(await chat.client.request("session/list", {})).toEqual({ data: [], nextCursor: null });
 });
+
+test("a message meant to steer a stopped turn does not overtake a newer one", async ({ model, chat }) => {
+  model.script({ hold: never });
+  await chat.send("one");
+  await model.request(0);
+  await expect(chat.send("word ".repeat(400_000), { steer: true })).rejects.toMatchObject({ code: "tooLarge" });
+  await chat.send("old", { steer: true });
+  await chat.client.request("session/stop", { sessionId: chat.sessionId });
+  await chat.send("new");
+  expect((await model.request(1)).messages.at(-1).text).toMatch(/new$/);
+});
+
+test("a session in a subfolder gets the repository's instructions too", async ({ box, model }) => {
+  box.write({ ".git/HEAD": "", "AGENTS.md": "Outer rule.", "pkg/CLAUDE.md": "Inner rule." });
+  await box.cli(["run", "Hi", "--cwd", "pkg"]);
+  expect(allText(model.requests[0])).toMatch(/Outer rule[\s\S]*Inner rule/);
+});

@@ -14,7 +14,7 @@ export const limits = {
   /** Providers take 5 MB of base64 per image. */
   imageBytes: 3_750_000,
   title: 200,
-  queue: 100,
+  queue: 30,
   page: 500,
   searchText: 1000,
 } as const;

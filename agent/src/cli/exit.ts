@@ -10,6 +10,12 @@ export async function exit(code: number): Promise<never> {
   process.exit(code);
 }
 
+/** One fault must not end every session in the process. Transcripts are safe either way. */
+export function surviveFaults(): void {
+  process.stderr.on("error", () => {});
+  process.on("uncaughtException", (error) => console.error("wavedeck: an internal error, please report it:", error));
+}
+
 /** Resolves to the exit code for the first signal that asks us to end. A second one ends us at once. */
 export function endRequested(): Promise<number> {
   return new Promise((resolve) => {

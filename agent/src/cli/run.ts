@@ -21,6 +21,8 @@ export interface RunOptions {
 export async function run(prompt: string, options: RunOptions): Promise<void> {
   const { cwd, resume, model, provider, permissionMode, json } = options;
   const text = prompt === "-" ? await readAll(process.stdin) : prompt;
+  // A reader such as `head` may leave early.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
   const reporter = new Reporter(Boolean(process.stdout.isTTY) && !json);
   let session: Session | undefined;
   let signalCode: number | undefined;
@@ -44,8 +46,6 @@ export async function run(prompt: string, options: RunOptions): Promise<void> {
   }
 
   const { problem, ...answer } = result;
-  // A reader such as `head` may leave early.
-  process.stdout.on("error", () => {});
   if (json) {
     const sessionId = session?.transcript.stored ? session.id : null;
     console.log(JSON.stringify({ sessionId, cwd: session?.cwd ?? null, ...answer, error: problem }));

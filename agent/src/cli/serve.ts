@@ -4,7 +4,7 @@ import { webviewAssets } from "../rpc/assets.ts";
 import { Hub } from "../rpc/hub.ts";
 import { serveWeb } from "../rpc/server.ts";
 import { pickFolder } from "../sessions/folders.ts";
-import { endRequested, exit } from "./exit.ts";
+import { endRequested, exit, surviveFaults } from "./exit.ts";
 
 export interface ServeOptions {
   port?: number;
@@ -18,6 +18,7 @@ export async function serve(dir: string | undefined, options: ServeOptions): Pro
   const hub = new Hub();
   const ended = endRequested();
   const { url, oneTimeUrl } = await serveWeb(hub, assets, port);
+  surviveFaults();
   console.log(url);
   console.error("Wavedeck is running at this address. Press Ctrl+C to stop it.");
   if (open) void openBrowser(oneTimeUrl);

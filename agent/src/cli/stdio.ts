@@ -1,8 +1,9 @@
 import { Hub } from "../rpc/hub.ts";
 import { serveStdio } from "../rpc/stdio.ts";
-import { endRequested } from "./exit.ts";
+import { endRequested, surviveFaults } from "./exit.ts";
 
 export async function stdio(): Promise<void> {
+  surviveFaults();
   const hub = new Hub();
   const code = await Promise.race([serveStdio(hub).then(() => 0), endRequested()]);
   await hub.dispose();

@@ -1,4 +1,5 @@
 import { type Answer, type Item, ProblemError, toProblem } from "@wavedeck/protocol";
+import { estimateTokens } from "../models/tokens.ts";
 import { judge } from "../permissions/judge.ts";
 import { hiddenFiles } from "../permissions/rules.ts";
 import { allowAlways } from "../settings/rules.ts";
@@ -8,18 +9,32 @@ import type { AskRequest, Tool, ToolContext, ToolResult } from "../tools/tool.ts
 import type { Call } from "../transcripts/context.ts";
 import { stampNow } from "../transcripts/entries.ts";
 import { callItem } from "../transcripts/items.ts";
+import { clip } from "./clip.ts";
 import { refreshEditors, saveEditors } from "./editor-sync.ts";
-import type { Turn } from "./engine.ts";
+import type { Overtaken, Turn } from "./engine.ts";
 
 const MOST_AT_ONCE = 8;
+const CUT_TO_FIT = "[Cut here to fit the context. Ask for less at a time to see this part.]";
+const STEERED = "The user sent a message instead. Read it first.";
 
 const toolFor = ({ block }: Call): Tool | undefined =>
   tools.find(({ name }) => name.toLowerCase() === block.name.toLowerCase());
 
-/** Runs a reply's calls in order, overlapping neighbours that only read, and records a result for each. */
-export async function runCalls(turn: Turn, calls: Call[]): Promise<void> {
+/**
+ * Runs a reply's calls in order, overlapping neighbours that only read, and records a result for each.
+ * The results share `room` tokens, and what one leaves over goes to those after it.
+ */
+export async function runCalls(turn: Turn, calls: Call[], room: number): Promise<void> {
+  let [left, waiting] = [room, calls.length];
   for (const group of overlapping(calls)) {
-    const outcomes = await Promise.allSettled(group.map((call) => runAndRecord(turn, call)));
+    const outcomes = await Promise.allSettled(
+      group.map(async (call) => {
+        const result = await resultOf(turn, call);
+        const text = clip(turn.settings.secrets.mask(result.text), left / waiting--, CUT_TO_FIT);
+        left -= estimateTokens(text);
+        await turn.record({ type: "result", ...stampNow(call.id), outcome: "done", ...result, text });
+      }),
+    );
     for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
   }
 }
@@ -35,20 +50,17 @@ function overlapping(calls: Call[]): Call[][] {
   return groups;
 }
 
-async function runAndRecord(turn: Turn, call: Call): Promise<void> {
-  const result = await runCall(turn, call).catch(
-    (error): ToolResult =>
-      turn.signal.aborted
-        ? { outcome: "interrupted", text: "The user stopped the turn before this call finished." }
-        : { outcome: "failed", text: toProblem(error).message },
+function resultOf(turn: Turn, call: Call): Promise<ToolResult> {
+  return runCall(turn, call).catch((error) =>
+    turn.signal.aborted
+      ? { outcome: "interrupted", text: "The user stopped the turn before this call finished." }
+      : { outcome: "failed", text: toProblem(error).message },
   );
-  const text = turn.settings.secrets.mask(result.text);
-  await turn.record({ type: "result", ...stampNow(call.id), outcome: "done", ...result, text });
 }
 
 async function runCall(turn: Turn, call: Call): Promise<ToolResult> {
   if (turn.signal.aborted) return { outcome: "interrupted", text: "Not run: the user stopped the turn." };
-  if (turn.hasSteering()) return { outcome: "interrupted", text: "Not run: the user sent a message. Read it first." };
+  if (turn.hasSteering()) return { outcome: "interrupted", text: `Not run. ${STEERED}` };
   const tool = toolFor(call);
   if (!tool) {
     throw new Error(
@@ -67,7 +79,15 @@ async function runCall(turn: Turn, call: Call): Promise<ToolResult> {
     const { reason, rules, path } = verdict;
     const { diff } = prepared;
     const command = access.kind === "command" ? access.command : undefined;
-    const answer = await context.ask({ type: "approval", tool: tool.name, reason, rules, path, command, diff });
+    const answer = await ask(
+      turn,
+      call,
+      { type: "approval", tool: tool.name, reason, rules, path, command, diff },
+      async () => {
+        // Whatever the rules now say settles it, as they are judged again below.
+        return (await judge(tool.name, access, turn.policy())).decision === "ask" ? undefined : { type: "once" };
+      },
+    );
     if (answer.type === "refuse") return refused(answer);
     if (answer.type === "always") await allowAlways(turn.cwd, rules);
     // The user may have added a deny rule, or turned to plan mode, while the question stood.
@@ -95,6 +115,13 @@ function parseArguments(json: string): unknown {
 
 const row = ({ id, block }: Call, status: "waiting" | "running"): Item => ({ ...callItem(id, block), status });
 
+function ask(turn: Turn, call: Call, request: AskRequest, overtaken?: Overtaken): Promise<Answer> {
+  turn.rows.show(row(call, "waiting"));
+  return turn.ask({ ...request, id: call.id }, async () =>
+    turn.hasSteering() ? { type: "refuse", reason: STEERED } : overtaken?.(),
+  );
+}
+
 function toolContext(turn: Turn, call: Call): ToolContext {
   const { cwd, signal, settings, workbench } = turn;
   return {
@@ -108,9 +135,6 @@ function toolContext(turn: Turn, call: Call): ToolContext {
     hiddenFiles: () => hiddenFiles(turn.policy()),
     mayRead: async (path) => (await judge("Read", { kind: "read", path }, turn.policy())).decision === "allow",
     progress: (text) => turn.rows.append(call.id, text),
-    ask(request: AskRequest) {
-      turn.rows.show(row(call, "waiting"));
-      return turn.ask({ ...request, id: call.id });
-    },
+    ask: (request) => ask(turn, call, request),
   };
 }

@@ -3,13 +3,19 @@ import type { Access } from "../permissions/types.ts";
 import { unlessAborted } from "../system/abort.ts";
 import type { Turn } from "./engine.ts";
 
+const READ_WAIT_MS = 2000;
 const MOST_DIAGNOSTICS = 20;
 
 /** Puts what the user has typed in the IDE on disk. Reading can do without; a write could bury it, and so fails. */
 export async function saveEditors(turn: Turn, kind: Access["kind"]): Promise<void> {
   if (kind === "none") return;
   try {
-    await unlessAborted(turn.signal, turn.editor()?.save());
+    const saved = turn.editor()?.save();
+    if (saved)
+      await unlessAborted(
+        kind === "read" ? AbortSignal.any([turn.signal, AbortSignal.timeout(READ_WAIT_MS)]) : turn.signal,
+        saved,
+      );
   } catch (error) {
     if (kind === "write")
       throw new Error(`Not changed, as the IDE may hold unsaved edits: ${toProblem(error).message}`);

@@ -21,6 +21,9 @@ export interface Editor {
   attention(sessionId: string, title: string): Promise<void>;
 }
 
+/** Called after the user steers or changes the mode. Gives an answer if that leaves nothing to ask. */
+export type Overtaken = () => Promise<Answer | undefined>;
+
 /** What a session lends its engine for one turn. */
 export interface Turn {
   sessionId: string;
@@ -41,7 +44,7 @@ export interface Turn {
   policy(): Policy;
   setMode(mode: PermissionMode): Promise<void>;
   /** Rejects when the turn is stopped. */
-  ask(ask: Ask): Promise<Answer>;
+  ask(ask: Ask, overtaken?: Overtaken): Promise<Answer>;
   hasSteering(): boolean;
   /** Moves steering messages from the queue into the conversation. */
   takeSteering(): Promise<void>;

@@ -1,5 +1,5 @@
-import { readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { dirname, join, relative } from "node:path";
 import { ProblemError } from "@wavedeck/protocol";
 import { judge } from "../permissions/judge.ts";
 import type { Policy } from "../permissions/types.ts";
@@ -8,20 +8,36 @@ import { waveHome } from "../system/paths.ts";
 
 const MOST_BYTES = 256 * 1024;
 
-/** The user's own `AGENTS.md`, then the folder's `AGENTS.md` or else its `CLAUDE.md`, as sections of the prompt. */
+/** The user's own `AGENTS.md`, then that of each folder from the repository's top down to the session's. */
 export async function readInstructions(policy: Policy): Promise<string[]> {
-  const sections = [section("The user's instructions", join(waveHome(), "AGENTS.md"))];
-  const names = readdirSync(policy.cwd).sort();
+  const folders = foldersFromTop(policy.cwd);
+  const additionalDirectories = [...policy.rules.additionalDirectories, ...folders];
+  const inRepository: Policy = { ...policy, mode: "default", rules: { ...policy.rules, additionalDirectories } };
+  const sections = await Promise.all(folders.map((folder) => folderSection(folder, inRepository)));
+  return [section("The user's instructions", join(waveHome(), "AGENTS.md")), ...sections].filter(Boolean);
+}
+
+function foldersFromTop(cwd: string): string[] {
+  const folders: string[] = [];
+  for (let folder = cwd; folder !== folders[0]; folder = dirname(folder)) {
+    folders.unshift(folder);
+    if (existsSync(join(folder, ".git"))) return folders;
+  }
+  return [cwd];
+}
+
+async function folderSection(folder: string, policy: Policy): Promise<string> {
+  const names = readdirSync(folder).sort();
   for (const wanted of ["agents.md", "claude.md"]) {
     const name = names.find((candidate) => candidate.toLowerCase() === wanted);
     if (!name) continue;
-    const path = join(policy.cwd, name);
+    const path = join(folder, name);
     // In a cloned repository the file may be a link to something private.
-    const { decision } = await judge("Read", { kind: "read", path }, { ...policy, mode: "default" });
-    const text = decision === "allow" && section(`The project's instructions (${name})`, path);
-    if (text) return [...sections.filter(Boolean), text];
+    const { decision } = await judge("Read", { kind: "read", path }, policy);
+    const text = decision === "allow" && section(`The project's instructions (${relative(policy.cwd, path)})`, path);
+    if (text) return text;
   }
-  return sections.filter(Boolean);
+  return "";
 }
 
 function section(title: string, path: string): string {

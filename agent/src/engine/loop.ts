@@ -6,7 +6,7 @@ import { type Call, callsOf } from "../transcripts/context.ts";
 import { type EntryOf, stampNow } from "../transcripts/entries.ts";
 import { textOf } from "../transcripts/reply.ts";
 import { runCalls } from "./calls.ts";
-import { compact, noProgress } from "./compaction.ts";
+import { COMPACT_AT, compact, noProgress, roomForResults } from "./compaction.ts";
 import { contextLimit, learnWindow } from "./context-limit.ts";
 import { contextTokens, type Preamble } from "./context-size.ts";
 import type { Engine, Turn } from "./engine.ts";
@@ -14,8 +14,6 @@ import { toMessages } from "./messages.ts";
 import { systemPrompt } from "./prompt.ts";
 import { requestReply } from "./reply.ts";
 
-/** The rest of the window is for the reply, and for the summary's own request. */
-const COMPACT_AT = 0.85;
 const MOST_REPEATS = 12;
 
 const PLAN_ON = "Plan mode is on. Investigate and change nothing. When you have a plan, present it with ExitPlanMode.";
@@ -29,7 +27,7 @@ export const builtInEngine: Engine = {
       await turn.takeSteering();
       const reply = await nextReply(turn, target, preamble);
       const calls = callsOf(reply);
-      await runCalls(turn, calls);
+      await runCalls(turn, calls, roomForResults(target, preamble));
       if (calls.length === 0) {
         assertFinished(reply, step);
         if (!turn.hasSteering()) return;

@@ -6,6 +6,7 @@ import type { Message, ModelRequest } from "../models/types.ts";
 import type { Target } from "../settings/types.ts";
 import { textOf } from "../transcripts/reply.ts";
 import { addUsage, noUsage } from "../transcripts/state.ts";
+import { clip } from "./clip.ts";
 import { contextLimit, learnWindow } from "./context-limit.ts";
 import type { Turn } from "./engine.ts";
 
@@ -72,14 +73,4 @@ function asText(message: Message): string {
   }
   const text = message.content.map((part) => (part.type === "text" ? part.text : "(image)")).join("\n");
   return `${message.role}: ${message.role === "tool" ? clip(text, 500) : text}`;
-}
-
-/** Cuts from the middle, keeping more of the end, until about `tokens` are left. */
-export function clip(text: string, tokens: number): string {
-  const kept = Math.floor((text.length * tokens) / estimateTokens(text));
-  if (!(kept < text.length)) return text;
-  const head = Math.floor(kept / 3);
-  // A cut may halve a surrogate pair, which some servers reject.
-  const cut = `${text.slice(0, head)}\n[…]\n${text.slice(text.length - (kept - head))}`;
-  return Buffer.from(cut).toString();
 }

@@ -49,7 +49,7 @@ export async function summarize(
   const saved = savedSummary(ref, items);
   if (saved) return saved;
   const [{ clip }, { streamReply }] = await Promise.all([
-    import("../engine/summary.ts"),
+    import("../engine/clip.ts"),
     import("../models/stream.ts"),
   ]);
   const target = settings.fastTarget();

@@ -15,7 +15,7 @@ const POLICY = [
 
 /** The webview's files. They hold no data, and so need no token. */
 export function webviewAssets(folder: string): RequestListener {
-  return sirv(folder, {
+  const serve = sirv(folder, {
     // Looks at the disk on each request: a list made at start-up would crash us once an update replaces the files.
     dev: true,
     setHeaders(response, path) {
@@ -25,4 +25,9 @@ export function webviewAssets(folder: string): RequestListener {
       if (path.startsWith("/assets/")) response.setHeader("cache-control", "max-age=31536000, immutable");
     },
   });
+  return (request, response) => {
+    // The page asks for no ranges, and sirv throws on a backward one.
+    request.headers.range = undefined;
+    serve(request, response);
+  };
 }

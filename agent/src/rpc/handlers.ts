@@ -27,6 +27,13 @@ const inSession =
   async (params: P, caller: Caller): Promise<R> =>
     handle((await caller.hub.sessions()).get(params.sessionId), params, caller);
 
+/** For reading a session that no view follows, and that another process may have added to. */
+const upToDate: typeof inSession = (handle) =>
+  inSession(async (session, params, caller) => {
+    await session.runner.catchUp();
+    return handle(session, params, caller);
+  });
+
 async function announceSetup(hub: Hub): Promise<Setup> {
   const current = (await setup()).currentSetup(recentFolders()[0]);
   hub.broadcast("setup/changed", current);
@@ -99,24 +106,24 @@ export const handlers: Handlers = {
   "session/detach": inSession(({ runner }, { sessionId }, { peer }) =>
     runner.inOrder(() => {}).then(() => peer.follow(sessionId)),
   ),
-  "session/items": inSession((session, { limit, cursor }) => session.page(limit, cursor)),
-  "session/around": inSession(async ({ transcript }, { itemId }) => (await window()).readAround(transcript, itemId)),
-  "session/newer": inSession(async ({ transcript }, { cursor }) =>
+  "session/items": upToDate((session, { limit, cursor }) => session.page(limit, cursor)),
+  "session/around": upToDate(async ({ transcript }, { itemId }) => (await window()).readAround(transcript, itemId)),
+  "session/newer": upToDate(async ({ transcript }, { cursor }) =>
     (await window()).readNewer(transcript, transcript.offsetOf(cursor)),
   ),
-  "session/find": inSession(async ({ transcript }, query, { signal }) =>
+  "session/find": upToDate(async ({ transcript }, query, { signal }) =>
     (await import("../sessions/find.ts")).findRows(transcript, query, signal),
   ),
   "session/show": async ({ sessionIds }, { hub, peer }) => (await hub.sessions()).show(peer, sessionIds),
   "session/rename": inSession((session, { title }) => session.rename(title)),
   "session/move": inSession((session, { cwd }) => session.move(cwd)),
   "session/delete": async ({ sessionId }, { hub }) => (await hub.sessions()).delete(sessionId),
-  "session/fork": inSession(async ({ transcript }, { itemId }, { hub }) => {
+  "session/fork": upToDate(async ({ transcript }, { itemId }, { hub }) => {
     const sessionId = await (await import("../sessions/fork.ts")).forkSession(transcript, itemId);
     await (await hub.sessions()).tree.announce(sessionId);
     return { sessionId };
   }),
-  "session/export": inSession(async ({ transcript }, { toFile = false }) =>
+  "session/export": upToDate(async ({ transcript }, { toFile = false }) =>
     (await import("../sessions/export.ts")).exportSession(transcript, toFile),
   ),
   "session/send": inSession(({ runner }, { prompt, id, steer }) => runner.send(prompt, { id, steer })),

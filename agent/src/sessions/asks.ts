@@ -1,9 +1,10 @@
 import { type Answer, type Ask, ProblemError } from "@wavedeck/protocol";
+import type { Overtaken } from "../engine/engine.ts";
 import { unlessAborted } from "../system/abort.ts";
 
 /** The questions that wait for the user. They never expire; only an answer or Stop ends one. */
 export class Asks {
-  private readonly waiting = new Map<string, { ask: Ask; settle(answer: Answer): void }>();
+  private readonly waiting = new Map<string, { ask: Ask; overtaken?: Overtaken; settle(answer: Answer): void }>();
 
   constructor(private readonly onChange: () => void) {}
 
@@ -11,10 +12,15 @@ export class Asks {
     return [...this.waiting.values()].map(({ ask }) => ask);
   }
 
-  async ask(ask: Ask, signal: AbortSignal, answerer?: (ask: Ask) => Answer | Promise<Answer>): Promise<Answer> {
+  async ask(
+    ask: Ask,
+    signal: AbortSignal,
+    overtaken?: Overtaken,
+    answerer?: (ask: Ask) => Answer | Promise<Answer>,
+  ): Promise<Answer> {
     signal.throwIfAborted();
     const answered = new Promise<Answer>((settle, reject) => {
-      this.waiting.set(ask.id, { ask, settle });
+      this.waiting.set(ask.id, { ask, overtaken, settle });
       if (answerer)
         Promise.resolve(answerer(ask))
           .then((answer) => this.answer(ask.id, answer))
@@ -26,6 +32,13 @@ export class Asks {
     } finally {
       this.waiting.delete(ask.id);
       this.onChange();
+    }
+  }
+
+  async reconsider(): Promise<void> {
+    for (const { overtaken, settle } of [...this.waiting.values()]) {
+      const answer = await overtaken?.().catch(() => undefined);
+      if (answer) settle(answer);
     }
   }
 

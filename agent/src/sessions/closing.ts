@@ -16,5 +16,9 @@ export async function closeTurn(transcript: Transcript, context: Context, proble
   );
   if (problem) entries.push({ type: "notice", ...stampNow(), problem });
   if (entries.length > 0) await transcript.append(...entries);
-  await transcript.saveState(() => ({ turnOpen: false }));
+  // A message that was meant to steer this turn must not slip into a later one, behind the user's newer words.
+  await transcript.saveState(({ queue }) => ({
+    turnOpen: false,
+    queue: problem ? queue.map((queued) => ({ ...queued, steer: false })) : queue,
+  }));
 }

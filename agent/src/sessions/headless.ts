@@ -38,9 +38,10 @@ function transcriptFor({ cwd, resume, continueLast }: Placement): Transcript {
 }
 
 /** Sends a message and waits for its turn to end. */
-export async function runTurn({ runner }: Session, prompt: Prompt): Promise<TurnResult> {
+export async function runTurn({ runner, transcript }: Session, prompt: Prompt): Promise<TurnResult> {
   const earlier = runner.result;
   await runner.send(prompt);
+  if (!transcript.stored) throw new ProblemError("invalid", "This command needs a session that has a message.");
   // A command such as /model starts no turn.
   return (runner.result !== earlier && runner.result) || { text: "", usage: noUsage };
 }

@@ -26,6 +26,8 @@ export class Runner {
   /** Every change of the queue or the turn goes through here, so none sees another half done. */
   readonly inOrder = serial();
   private turn?: LiveTurn;
+  /** Recognises a retry of a message that the context no longer holds, or never did. */
+  private recentIds: string[] = [];
 
   constructor(private readonly session: Session) {}
 
@@ -41,27 +43,36 @@ export class Runner {
     }
     session.reloadSettings();
     const prompt = { ...typed, text: session.settings.secrets.mask(typed.text) };
+    if (prompt.shell && prompt.text !== typed.text) {
+      throw new ProblemError(
+        "invalid",
+        "The command holds an API key, which is never stored. Use its variable instead.",
+      );
+    }
     const command = commandOf(prompt);
     if (command.type === "rename") return session.rename(command.title);
-    if (command.type === "model")
+    if (command.type === "model") {
       return session.configure({ model: session.settings.named(command.name, session.transcript.state.model) });
+    }
     await this.inOrder(async () => {
-      if (this.queue.some((queued) => queued.id === id) || this.turn?.knows(id)) return;
-      if (!this.turn) return this.start({ id, prompt, steer });
-      if (this.queue.length >= limits.queue)
-        throw new ProblemError("tooLarge", `The queue holds at most ${limits.queue} messages.`);
-      await session.transcript.saveState(({ queue }) => ({ queue: [...queue, { id, prompt, steer }] }));
+      const known =
+        this.recentIds.includes(id) || this.queue.some((queued) => queued.id === id) || this.turn?.knows(id);
+      if (known || (command.type === "clear" && !session.transcript.stored)) return;
+      await (this.turn ? this.enqueue(this.turn, { id, prompt, steer }) : this.start({ id, prompt, steer }));
+      this.recentIds = [...this.recentIds.slice(-limits.queue), id];
     });
+    if (steer) await session.asks.reconsider();
   }
 
-  steer(id: string): Promise<void> {
-    return this.inOrder(() => {
-      const message = this.queued(id);
-      if (!this.turn) return this.start(message);
-      return this.session.transcript.saveState(({ queue }) => ({
-        queue: queue.map((queued) => (queued.id === id ? { ...queued, steer: true } : queued)),
-      }));
-    });
+  async steer(id: string): Promise<void> {
+    await this.inOrder(() => (this.turn ? this.markSteering(this.queued(id).id, true) : this.start(this.queued(id))));
+    await this.session.asks.reconsider();
+  }
+
+  markSteering(id: string, steer: boolean): Promise<void> {
+    return this.session.transcript.saveState(({ queue }) => ({
+      queue: queue.map((queued) => (queued.id === id ? { ...queued, steer } : queued)),
+    }));
   }
 
   async take(id: string): Promise<Prompt> {
@@ -74,6 +85,8 @@ export class Runner {
   }
 
   async stop(): Promise<void> {
+    // At once, as the turn may be what others are waiting for; and again, for one that is just beginning.
+    this.turn?.stop();
     await this.inOrder(() => this.turn?.stop());
     await this.result;
   }
@@ -110,6 +123,13 @@ export class Runner {
   report(patch: Partial<Progress>): void {
     this.progress = { ...this.progress, ...patch };
     this.session.changed();
+  }
+
+  private enqueue(turn: LiveTurn, message: Queued): Promise<void> {
+    if (this.queue.length >= limits.queue)
+      throw new ProblemError("tooLarge", `The queue holds at most ${limits.queue} messages.`);
+    turn.assertFits(message);
+    return this.session.transcript.saveState(({ queue }) => ({ queue: [...queue, message] }));
   }
 
   private queued(id: string): Queued {
@@ -158,7 +178,7 @@ export class Runner {
     const problem = await turn.close(ending);
     this.turn = undefined;
     const next = this.queue.find(({ steer }) => steer) ?? this.queue[0];
-    if (next && !problem && !turn.signal.aborted && !options.answerer) {
+    if (next && (!problem || problem.code === "nothingToCompact") && !turn.signal.aborted && !options.answerer) {
       await this.begin(next).catch((error) => turn.close(toProblem(error)));
     }
     if (!this.turn) {

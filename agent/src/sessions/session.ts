@@ -102,6 +102,7 @@ export class Session {
     if (model) Object.assign(this.overrides, { model: undefined, provider: undefined });
     if (mode) this.overrides.permissionMode = undefined;
     this.changed();
+    await this.asks.reconsider();
   }
 
   async rename(typed: string): Promise<void> {

@@ -47,8 +47,10 @@ export class Sessions {
   }
 
   async delete(id: string): Promise<void> {
-    await this.opened.get(id)?.runner.stop();
-    await (await import("./delete.ts")).deleteStored(id);
+    const { deleteStored } = await import("./delete.ts");
+    const runner = this.opened.get(id)?.runner;
+    await runner?.stop();
+    await (runner ? runner.inOrder(() => deleteStored(id)) : deleteStored(id));
     await this.forget(id);
   }
 

@@ -9,7 +9,7 @@ import {
   toProblem,
   type Usage,
 } from "@wavedeck/protocol";
-import type { Editor, Engine, LiveRows, Turn } from "../engine/engine.ts";
+import type { Editor, Engine, LiveRows, Overtaken, Turn } from "../engine/engine.ts";
 import { builtInEngine } from "../engine/loop.ts";
 import type { Policy } from "../permissions/types.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -24,7 +24,7 @@ import { closeTurn, STOPPED } from "./closing.ts";
 import { commandOf } from "./commands.ts";
 import type { Session } from "./session.ts";
 import { runShell } from "./shell.ts";
-import { userEntry } from "./user-entry.ts";
+import { assertFits, userEntry } from "./user-entry.ts";
 
 export interface TurnResult {
   /** The model's last words. */
@@ -82,7 +82,7 @@ export class LiveTurn implements Turn {
     this.policy();
     if (command.type === "compact") {
       const { compact } = this.engine;
-      if (!compact || !this.context.entries.length)
+      if (!compact || !this.session.transcript.stored)
         throw new ProblemError("nothingToCompact", "There is nothing to compact.");
       await this.open(id);
       return () => compact(this, target, command.focus);
@@ -117,6 +117,11 @@ export class LiveTurn implements Turn {
     }
   }
 
+  /** Refuses a message while its sender still has it, if no context could hold its text. */
+  assertFits({ prompt }: Queued): void {
+    if (this.target) assertFits(prompt.text, this.target);
+  }
+
   result(problem: Problem | undefined): TurnResult {
     return { text: this.text, usage: this.usage, problem };
   }
@@ -147,11 +152,13 @@ export class LiveTurn implements Turn {
 
   policy(): Policy {
     const policy = this.session.policy();
-    const attached = this.context.entries.flatMap((entry) => (entry.type === "user" && entry.prompt.attachments) || []);
+    const { entries, compaction } = this.context;
+    const attached = entries.flatMap((entry) => (entry.type === "user" && entry.prompt.attachments) || []);
+    const named = compaction?.requests.join("\n").match(/\b[0-9a-f]{64}\b/g) ?? [];
     return {
       ...policy,
       env: this.settings.env,
-      readable: [...policy.readable, ...attached.map(({ id }) => attachmentPath(id))],
+      readable: [...policy.readable, ...[...attached.map(({ id }) => id), ...named].map(attachmentPath)],
     };
   }
 
@@ -159,11 +166,15 @@ export class LiveTurn implements Turn {
     return this.session.configure({ mode });
   }
 
-  ask(ask: Ask): Promise<Answer> {
+  async ask(ask: Ask, overtaken?: Overtaken): Promise<Answer> {
+    const { asks, options, transcript } = this.session;
     this.editor()
-      ?.attention(this.sessionId, this.session.transcript.state.title)
+      ?.attention(this.sessionId, transcript.state.title)
       .catch(() => {});
-    return this.session.asks.ask(ask, this.signal, this.session.options.answerer);
+    const answer = await asks.ask(ask, this.signal, overtaken, options.answerer);
+    return answer.type === "answers"
+      ? { ...answer, answers: answer.answers.map((text) => this.settings.secrets.mask(text)) }
+      : answer;
   }
 
   hasSteering(): boolean {
@@ -174,7 +185,11 @@ export class LiveTurn implements Turn {
     const { target } = this;
     if (!target || !this.hasSteering()) return;
     await this.session.runner.inOrder(async () => {
-      for (const message of this.steering()) await this.record(await userEntry(message, this, target));
+      for (const message of this.steering()) {
+        const entry = await userEntry(message, this, target).catch(() => undefined);
+        // One that cannot join waits like any other, and says why when its own turn comes.
+        await (entry ? this.record(entry) : this.session.runner.markSteering(message.id, false));
+      }
     });
   }
 

@@ -6,6 +6,7 @@ import { saveEditors } from "../engine/editor-sync.ts";
 import type { Turn } from "../engine/engine.ts";
 import { toMessages } from "../engine/messages.ts";
 import { estimateTokens } from "../models/tokens.ts";
+import type { Message } from "../models/types.ts";
 import { judge } from "../permissions/judge.ts";
 import { hiddenFiles } from "../permissions/rules.ts";
 import type { Target } from "../settings/types.ts";
@@ -25,15 +26,23 @@ export async function userEntry({ id, prompt }: Queued, turn: Turn, target: Targ
     ...(prompt.attachments ?? []).map((attachment) => includeAttachment(attachment, turn)),
   ]);
   const entry: EntryOf<"user"> = { type: "user", ...stampNow(id), prompt, ...(included.length > 0 && { included }) };
-  const tokens = estimateTokens(toMessages({ entries: [entry] }));
-  if (tokens > contextLimit(target)) {
+  try {
+    assertFits(toMessages({ entries: [entry] }), target);
+  } catch (error) {
     turn.workbench.forgetFiles();
-    throw new ProblemError(
-      "tooLarge",
-      `The message has about ${tokens} tokens, and ${target.model} takes ${contextLimit(target)}. Put long text in a file that the agent can search.`,
-    );
+    throw error;
   }
   return entry;
+}
+
+export function assertFits(message: string | Message[], target: Target): void {
+  const [tokens, limit] = [estimateTokens(message), contextLimit(target)];
+  if (tokens <= limit) return;
+  const advice = "Put long text in a file that the agent can search.";
+  throw new ProblemError(
+    "tooLarge",
+    `The message has about ${tokens} tokens, and ${target.model} takes ${limit}. ${advice}`,
+  );
 }
 
 async function includeFile(file: string, turn: Turn): Promise<Included> {

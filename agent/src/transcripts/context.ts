@@ -18,7 +18,7 @@ const isContext = (entry: Entry): entry is ContextEntry =>
 
 export function readContext(path: string, limit: number): Context {
   const context: Context = { entries: [] };
-  let wanted = Infinity;
+  let [wanted, bytes, end] = [Infinity, 0, limit];
   for (const { entry, start } of entriesBackward(path, limit)) {
     if (entry.type === "clear" || wanted === 0) break;
     if (entry.type === "compaction" && !context.compaction) {
@@ -27,8 +27,10 @@ export function readContext(path: string, limit: number): Context {
     } else if (isContext(entry)) {
       context.entries.push(entry);
       wanted--;
+      bytes += end - start;
     }
-    if (limit - start > MOST_BYTES) break;
+    if (bytes > MOST_BYTES) break;
+    end = start;
   }
   context.entries.reverse();
   return context;

@@ -6,7 +6,8 @@ import type { ToolCall } from "./reply.ts";
 const PAGE_BYTES = 1024 * 1024;
 
 /** No result after such an entry belongs to a call before it. */
-export const opensRows = ({ type }: Entry): boolean => type === "assistant" || type === "shell" || type === "user";
+export const opensRows = ({ type }: Entry): boolean =>
+  ["user", "assistant", "shell", "clear", "compaction"].includes(type);
 
 /** The rows that an entry adds. A result adds none: it completes one. */
 export function itemsOf(entry: Entry): Item[] {

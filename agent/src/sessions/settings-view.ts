@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { SettingsView } from "@wavedeck/protocol";
+import { accountAt, accountName } from "../settings/account.ts";
+import { settingsPaths } from "../settings/file.ts";
+import { Settings } from "../settings/settings.ts";
+import { shown, shownLists, shownValues } from "../settings/shown.ts";
+import { digestOf, isDeclined } from "../settings/trust.ts";
+import { waveHome } from "../system/paths.ts";
+import { setupOf } from "./setup.ts";
+
+const stored = (path: string): { path: string; exists: boolean } => ({ path, exists: existsSync(path) });
+
+export const userInstructionsPath = (): string => join(waveHome(), "AGENTS.md");
+export const folderInstructionPaths = (cwd: string): string[] => [join(cwd, "AGENTS.md"), join(cwd, "CLAUDE.md")];
+
+/** All that the settings page shows, from the same resolver that the next turn will ask. */
+export function settingsView(cwd?: string): SettingsView {
+  const settings = new Settings(cwd);
+  const { waiting } = settings.resolver;
+  const server = settings.server?.baseURL;
+  const account = server && accountAt(server);
+  const candidates = cwd === undefined ? [] : folderInstructionPaths(cwd).map(stored);
+  const instructions = candidates.find(({ exists }) => exists) ?? candidates[0];
+  return {
+    values: shownValues(settings),
+    lists: shownLists(settings),
+    setup: setupOf(settings),
+    files: Object.fromEntries(Object.entries(settingsPaths(cwd)).map(([layer, path]) => [layer, stored(path)])),
+    instructions: [stored(userInstructionsPath()), ...(instructions ? [instructions] : [])],
+    trust: {
+      trusted: settings.trusted,
+      waiting: waiting.map((entry) => shown(settings, entry)),
+      declined: cwd !== undefined && waiting.length > 0 && isDeclined(cwd, waiting),
+      digest: digestOf(waiting),
+    },
+    organisation: server ? { server, account: account ? accountName(account) : null } : null,
+  };
+}
