@@ -8,7 +8,7 @@ import { npm, root } from "./npm.mjs";
 const TARGETS = ["linux", "darwin", "win32"].flatMap((system) => [`${system}-x64`, `${system}-arm64`]);
 
 /**
- * Copies the built agent to where Gradle packs it from. npm installs only this machine's ripgrep, so all are added.
+ * Copies the built agent to where Gradle packs it from. npm installs only this machine's native code, so all are added.
  * @returns {void}
  */
 export function stageAgent() {
@@ -17,10 +17,11 @@ export function stageAgent() {
   cpSync(join(root, "dist"), staged, { recursive: true });
 
   const { packages } = JSON.parse(readFileSync(join(root, "package-lock.json"), "utf8"));
-  for (const target of TARGETS) {
-    const name = `@vscode/ripgrep-${target}`;
+  const sqlite = "node_modules/@photostructure/sqlite/prebuilds";
+  cpSync(join(root, sqlite), join(staged, sqlite), { recursive: true });
+  for (const name of TARGETS.flatMap((target) => [`@vscode/ripgrep-${target}`, `@lydell/node-pty-${target}`])) {
     const { version, integrity } = packages[`node_modules/${name}`];
-    const archive = join(cache, `vscode-ripgrep-${target}-${version}.tgz`);
+    const archive = join(cache, `${name.slice(1).replace("/", "-")}-${version}.tgz`);
     if (!existsSync(archive)) npm("pack", `${name}@${version}`, "--pack-destination", cache, "--loglevel=error");
     if (`sha512-${createHash("sha512").update(readFileSync(archive)).digest("base64")}` !== integrity)
       throw new Error(`${archive} does not match package-lock.json. Delete it and try again.`);

@@ -48,10 +48,7 @@ export async function summarize(
 ): Promise<string> {
   const saved = savedSummary(ref, items);
   if (saved) return saved;
-  const [{ clip }, { streamReply }] = await Promise.all([
-    import("../engine/clip.ts"),
-    import("../models/stream.ts"),
-  ]);
+  const [{ clip }, { streamReply }] = await Promise.all([import("../engine/clip.ts"), import("../models/stream.ts")]);
   const target = settings.fastTarget();
   const said = dialogue(items);
   const sent = clip(settings.secrets.mask(said), Math.min(MOST_TOKENS, target.maxInputTokens / 2));

@@ -5,6 +5,7 @@ import { isolateNetwork } from "../isolate.ts";
 import { startScriptedModel } from "../scripted-model.ts";
 import "../install-chromium.ts";
 import { manySessions, oneTurn, startUp, streaming } from "./agent.ts";
+import { history, historyTenfold } from "./history.ts";
 import { figure, type Suite } from "./measure.ts";
 import { installPeers, peersIn } from "./peers.ts";
 import { firstLoad, longTranscripts, streamingInView } from "./webview.ts";
@@ -17,6 +18,8 @@ const suites: Record<string, Suite> = {
   streamingInView,
   firstLoad,
   longTranscripts,
+  history,
+  historyTenfold,
 };
 const named = process.argv.slice(2);
 const unknown = named.filter((name) => !(name in suites));

@@ -1,26 +1,32 @@
 import { execSync } from "node:child_process";
 import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { type Running, repositoryRoot, type Sandbox } from "../harness.ts";
+import { type Env, type Running, repositoryRoot, type Sandbox } from "../harness.ts";
 
-const PACKAGES = ["@openai/codex@0.177.4", "@anthropic-ai/claude-code@2.1.358"];
-const folder = join(repositoryRoot, ".cache/peers");
+const PACKAGES = [
+  "@openai/codex@0.177.4",
+  "@anthropic-ai/claude-code@2.1.358",
+  "@anthropic-ai/claude-agent-sdk@0.3.358",
+];
+export const peersFolder = join(repositoryRoot, ".cache/peers");
 
-export function installPeers(): void {
-  if (existsSync(join(folder, "node_modules/.package-lock.json"))) return;
-  mkdirSync(folder, { recursive: true });
-  execSync(`npm install --prefix . --ignore-scripts --no-audit --no-fund ${PACKAGES.join(" ")}`, {
-    cwd: folder,
+export function installPeers(more: string[] = []): void {
+  const packages = [...PACKAGES, ...more];
+  if (packages.every((each) => existsSync(join(peersFolder, "node_modules", each.replace(/@[^@]+$/, ""))))) return;
+  mkdirSync(peersFolder, { recursive: true });
+  execSync(`npm install --prefix . --ignore-scripts --no-audit --no-fund ${packages.join(" ")}`, {
+    cwd: peersFolder,
     stdio: "inherit",
   });
 }
 
 /** The native program itself, not the Node wrapper that would slow it down. */
-function binary(scope: string, name: string): string {
-  const root = join(folder, "node_modules", scope);
+export function binary(scope: string, name: string): string {
+  const root = join(peersFolder, "node_modules", scope);
   const path = readdirSync(root, { recursive: true, encoding: "utf8" }).find(
     (each) =>
       each.includes(`-${process.platform}-${process.arch}/`) &&
+      !each.startsWith("claude-agent-sdk") &&
       each.endsWith(`/${name}`) &&
       statSync(join(root, each)).isFile(),
   );
@@ -29,6 +35,8 @@ function binary(scope: string, name: string): string {
 }
 
 export interface Peers {
+  /** What points both at the scripted model. */
+  env: Env;
   codex(...args: string[]): Running;
   claude(...args: string[]): Running;
 }
@@ -54,6 +62,7 @@ export function peersIn(box: Sandbox, url: string): Peers {
   };
   const [codex, claude] = [binary("@openai", "codex"), binary("@anthropic-ai", "claude")];
   return {
+    env: { ...claudeEnv, MOCK_KEY: "dummy" },
     codex: (...args) => box.spawn(codex, args, { MOCK_KEY: "dummy" }),
     claude: (...args) => box.spawn(claude, args, claudeEnv),
   };

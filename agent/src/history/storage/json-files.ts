@@ -6,6 +6,7 @@ import { Skip } from "../source.ts";
 const MiB = 1024 * 1024;
 const CHUNK = 256 * 1024;
 const NEWLINE = 0x0a;
+const CLOSING_BRACE = 0x7d;
 const LONGEST_LINE = 64 * MiB;
 
 /** Of a larger file, only the start and this much of the end are read. */
@@ -38,7 +39,8 @@ export function* records(
       damage.partial ||= !line;
       return line && finish(line, 0, line.length);
     }
-    if (skip?.(chunk.toString("latin1", start, Math.min(end, start + HEAD_BYTES)))) return undefined;
+    const looksWhole = chunk[end - 1] === CLOSING_BRACE;
+    if (looksWhole && skip?.(chunk.toString("latin1", start, Math.min(end, start + HEAD_BYTES)))) return undefined;
     const text = chunk.toString("utf8", start, end).trim();
     const record = text && parseJson(text);
     if (isFields(record)) return record;
