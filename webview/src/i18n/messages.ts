@@ -1,5 +1,6 @@
 import { defaultLanguage } from "@wavedeck/protocol";
 import { atom, useAtomValue } from "jotai";
+import { ide } from "../ide/ide.ts";
 
 export type Language = ReturnType<typeof defaultLanguage>;
 
@@ -7,7 +8,7 @@ export const chosenLanguageAtom = atom<Language | "system">("system");
 
 export const languageAtom = atom((get): Language => {
   const chosen = get(chosenLanguageAtom);
-  return chosen === "system" ? defaultLanguage(navigator.language) : chosen;
+  return chosen === "system" ? defaultLanguage(ide?.locale ?? navigator.language) : chosen;
 });
 
 /** Returns a hook for a feature's texts. English sets the shape, so a missing translation does not compile. */

@@ -1,5 +1,6 @@
 import {
   Client,
+  type IdeView,
   type Method,
   type Notification,
   type Params,
@@ -29,6 +30,8 @@ export class Host {
   constructor(
     readonly id: string,
     private readonly transport: Transport,
+    /** Set if an IDE relays this connection, and so answers `ide/*` for the host's files. */
+    readonly ideView?: IdeView,
   ) {}
 
   get connected(): boolean {
@@ -71,7 +74,7 @@ export class Host {
       this.events.dispatchEvent(new CustomEvent(method, { detail }));
     });
     try {
-      store.set(this.infoAtom, await client.request("initialize", { protocol: PROTOCOL_VERSION }));
+      store.set(this.infoAtom, await client.request("initialize", { protocol: PROTOCOL_VERSION, ide: this.ideView }));
       this.client = client;
       store.set(this.statusAtom, "connected");
       this.events.dispatchEvent(new Event("connected"));

@@ -1,7 +1,9 @@
 import "vscode-jsonrpc/browser";
+import { ide } from "../ide/ide.ts";
+import { bridgeTransport } from "./bridge.ts";
 import { Host } from "./host.ts";
 import { openSocket } from "./socket.ts";
 
-export const localHost = new Host("local", openSocket);
+export const localHost = new Host("local", ide ? bridgeTransport(ide) : openSocket, ide?.view);
 
 export const hosts: readonly Host[] = [localHost];
