@@ -14,15 +14,15 @@ import {
 import * as z from "zod/mini";
 import { openHeadless, runTurn } from "./sessions/headless.ts";
 import type { Session } from "./sessions/session.ts";
-import { settingsProblems } from "./sessions/setup.ts";
-import { TokenCount } from "./settings/file.ts";
+import { settingsWarnings } from "./sessions/setup.ts";
+import { Address, Count } from "./settings/definitions.ts";
 import { serial } from "./system/serial.ts";
 import { validate } from "./system/validate.ts";
 
 export type { Answer, Api, Ask, PermissionMode, Problem, SessionEvent, Usage };
 export { ProblemError };
 
-/** What is left out comes from the user's settings and the `WAVE_*` variables. */
+/** What is left out comes from the settings files and the `WAVE_*` variables. */
 export interface AgentOptions {
   /** The folder to work in. The default is the current one. */
   workdir?: string;
@@ -32,15 +32,26 @@ export interface AgentOptions {
   apiKey?: string;
   /** What `baseURL` speaks. The default is chat completions. */
   api?: Api;
+  /** An organisation's server, at which the user has logged in. */
+  serverUrl?: string;
   /** A connected provider's id, in place of `baseURL`. */
   provider?: string;
   model?: string;
+  /** For light work. The default is `model`. */
+  fastModel?: string;
   permissionMode?: PermissionMode;
   language?: string;
   maxInputTokens?: number;
   /** The limit for one reply. */
   maxTokens?: number;
+  autoMemoryEnabled?: boolean;
+  autoMemoryFrequency?: number;
+  /** Sent with every request to a model. */
   defaultHeaders?: Record<string, string>;
+  /** By the type of subagent, over `defaultHeaders`. */
+  subagentHeaders?: Record<string, Record<string, string>>;
+  /** Lets all of the folder's settings apply, for this agent only. Nothing is stored. */
+  trustProject?: boolean;
   fetch?: typeof fetch;
   onEvent?(event: SessionEvent): void;
   /** Answers approvals, questions and plans. Without it they are refused, and the model is told. */
@@ -55,22 +66,32 @@ export interface AgentReply {
 }
 
 const text = z.string().check(z.trim(), z.minLength(1));
+const headers = z.record(
+  z.string().check(z.regex(/^[\w!#$%&'*+.^`|~-]+$/)),
+  z.string().check(z.regex(/^[\t -~\x80-\xff]*$/, "expected text that HTTP allows in a header")),
+);
 const callback = <T>(): z.ZodMiniType<T> => z.custom<T>((value) => typeof value === "function", "expected a function");
 
 const Options: z.ZodMiniType<AgentOptions> = z.partial(
   z.strictObject({
     workdir: text,
     resume: text,
-    baseURL: z.url({ protocol: /^https?$/ }),
+    baseURL: Address,
     apiKey: text,
     api: z.enum(apis),
+    serverUrl: Address,
     provider: text,
     model: text,
+    fastModel: text,
     permissionMode: Mode,
     language: text,
-    maxInputTokens: TokenCount,
-    maxTokens: TokenCount,
-    defaultHeaders: z.record(z.string(), z.string()),
+    maxInputTokens: Count,
+    maxTokens: Count,
+    autoMemoryEnabled: z.boolean(),
+    autoMemoryFrequency: Count,
+    defaultHeaders: headers,
+    subagentHeaders: z.record(z.string(), headers),
+    trustProject: z.boolean(),
     fetch: callback<typeof fetch>(),
     onEvent: callback<AgentOptions["onEvent"]>(),
     onAsk: callback<AgentOptions["onAsk"]>(),
@@ -90,8 +111,13 @@ export class Agent {
   static async create(options: AgentOptions = {}): Promise<Agent> {
     const { workdir, resume, onEvent, onAsk, ...overrides } = validate(Options, options, "Invalid options");
     const session = openHeadless({ cwd: workdir, resume }, { overrides, answerer: onAsk });
-    // Says now, not at the first message, that no model is set.
-    session.settings.target(session.transcript.state.model);
+    try {
+      // Says now, not at the first message, that no model is set.
+      session.settings.target(session.transcript.state.model);
+    } catch (error) {
+      await session.dispose();
+      throw error;
+    }
     // The listener runs apart from the turn, so that what it throws cannot leave the session half changed.
     if (onEvent) session.feed.listen((event) => queueMicrotask(() => onEvent(event)));
     return new Agent(session);
@@ -103,7 +129,7 @@ export class Agent {
 
   /** Settings that are wrong or were left out. */
   get problems(): Problem[] {
-    return settingsProblems(this.#session.settings, this.#session.cwd);
+    return settingsWarnings(this.#session.settings);
   }
 
   /** Resolves when the turn ends, and rejects with a `ProblemError` if it fails. Overlapping calls take turns. */

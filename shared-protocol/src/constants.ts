@@ -8,7 +8,13 @@ export const settingsDefaults = {
   permissionMode: "default",
   maxInputTokens: 200_000,
   maxOutputTokens: 32_000,
+  autoMemoryEnabled: true,
+  autoMemoryFrequency: 1,
 } as const;
+
+/** Where a setting can come from. Each beats those before it. */
+export const settingsLayers = ["default", "environment", "user", "project", "local", "managed", "option"] as const;
+export type SettingsLayer = (typeof settingsLayers)[number];
 
 /** The language of the interface and of replies while the user has chosen none. */
 export function defaultLanguage(locale: string): "en" | "zh-CN" {

@@ -11,5 +11,6 @@ export * from "./presets.ts";
 export * from "./problem.ts";
 export * from "./providers.ts";
 export * from "./session.ts";
+export * from "./settings.ts";
 export * from "./terminal.ts";
 export * from "./wire.ts";

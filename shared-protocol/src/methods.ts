@@ -6,6 +6,7 @@ import { limits } from "./limits.ts";
 import { ModelInfo, ProviderDraft, Setup } from "./providers.ts";
 import { done, request } from "./request.ts";
 import { Answer, ItemPage, Mode, ModelRef, SessionEvent, SessionSummary, Snapshot } from "./session.ts";
+import { settingsRequests } from "./settings.ts";
 import { terminalRequests } from "./terminal.ts";
 
 const text = z.string();
@@ -109,6 +110,7 @@ export const requests = {
   "job/stop": request({ sessionId, jobId: text }, done),
 
   ...ideRequests,
+  ...settingsRequests,
   ...historyRequests,
   ...terminalRequests,
 };
@@ -118,6 +120,7 @@ export const notifications = {
   "session/events": z.object({ sessionId, seq: z.number(), events: z.array(SessionEvent) }),
   "session/changed": SessionSummary,
   "session/removed": z.object({ sessionId }),
+  /** Some settings, trust or login have changed. The payload is the part that depends on no folder. */
   "setup/changed": Setup,
   ...historyNotifications,
   "ide/activeFile": hostNotifications["ide/activeFile"],

@@ -3,11 +3,11 @@ import { rmSync } from "node:fs";
 import { promisify } from "node:util";
 import { toProblem } from "@wavedeck/protocol";
 import { testConnection } from "../models/discover.ts";
-import { settingsProblems } from "../sessions/setup.ts";
+import { leftOut, settingsProblems } from "../sessions/setup.ts";
 import { userSettingsPath } from "../settings/file.ts";
-import { projectProblems, readRules } from "../settings/rules.ts";
 import { Settings } from "../settings/settings.ts";
 import { writePrivate } from "../system/files.ts";
+import { realFolder } from "../system/folder.ts";
 import { withLock } from "../system/lock.ts";
 import { deckPath } from "../system/paths.ts";
 import { ripgrepPath } from "../system/ripgrep.ts";
@@ -36,10 +36,10 @@ const checks: Record<string, Check> = {
       return deckPath();
     }),
   Settings(settings) {
-    readRules(process.cwd());
+    settings.resolver.rules();
     const problems = settingsProblems(settings);
     if (problems.length > 0) throw new Error(problems.map(({ message }) => message).join(" "));
-    return [userSettingsPath(), ...projectProblems(process.cwd()).map(({ message }) => message)].join(". ");
+    return [userSettingsPath(), ...leftOut(settings).map(({ message }) => message)].join(". ");
   },
   Shell: ({ env }) => versionOf(findShell(env)),
   Search: () => versionOf(ripgrepPath()),
@@ -51,7 +51,7 @@ const checks: Record<string, Check> = {
 };
 
 export async function doctor(): Promise<void> {
-  const settings = new Settings();
+  const settings = new Settings(realFolder("."));
   let failed = false;
   console.log(`Wavedeck ${version}`);
   for (const [name, check] of Object.entries(checks)) {

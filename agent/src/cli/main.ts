@@ -2,6 +2,7 @@ import { historySources, permissionModes, toProblem } from "@wavedeck/protocol";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { version } from "../system/version.ts";
 import { exit, FAILED, USAGE } from "./exit.ts";
+import { addSettingsCommands } from "./settings-commands.ts";
 
 function parsePort(text: string): number {
   if (/^\d{1,5}$/.test(text) && Number(text) < 65_536) return Number(text);
@@ -57,6 +58,8 @@ for (const [name, argument, description] of [
   if (name !== "resume")
     command.option("--limit <count>", `only the newest ${name === "show" ? "rows" : "ones"}`, parseCount);
 }
+
+addSettingsCommands(program);
 
 program
   .command("stdio")

@@ -2,7 +2,7 @@ import { text as readAll } from "node:stream/consumers";
 import { type PermissionMode, toProblem } from "@wavedeck/protocol";
 import { openHeadless, runTurn } from "../sessions/headless.ts";
 import type { Session } from "../sessions/session.ts";
-import { settingsProblems } from "../sessions/setup.ts";
+import { settingsWarnings } from "../sessions/setup.ts";
 import type { TurnResult } from "../sessions/turn.ts";
 import { noUsage } from "../transcripts/state.ts";
 import { endRequested, exit, FAILED } from "./exit.ts";
@@ -33,7 +33,7 @@ export async function run(prompt: string, options: RunOptions): Promise<void> {
       { overrides: { model, provider, permissionMode } },
     );
     session = opened;
-    for (const { message } of settingsProblems(opened.settings, opened.cwd)) reporter.warn(message);
+    for (const { message } of settingsWarnings(opened.settings)) reporter.warn(message);
     opened.feed.listen((event) => reporter.show(event));
     void endRequested().then((code) => {
       signalCode = code;

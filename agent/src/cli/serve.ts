@@ -4,6 +4,7 @@ import { webviewAssets } from "../rpc/assets.ts";
 import { Hub } from "../rpc/hub.ts";
 import { serveWeb } from "../rpc/server.ts";
 import { pickFolder } from "../sessions/folders.ts";
+import { openBrowser } from "./browser.ts";
 import { endRequested, exit, surviveFaults } from "./exit.ts";
 
 export interface ServeOptions {
@@ -25,14 +26,4 @@ export async function serve(dir: string | undefined, options: ServeOptions): Pro
   const code = await ended;
   await hub.dispose();
   await exit(code);
-}
-
-async function openBrowser(url: string): Promise<void> {
-  const complain = (): void => console.error("No browser could be opened. Open the address yourself.");
-  try {
-    const { default: open } = await import("open");
-    (await open(url)).on("error", complain);
-  } catch {
-    complain();
-  }
 }

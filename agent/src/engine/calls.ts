@@ -2,7 +2,6 @@ import { type Answer, type Item, ProblemError, toProblem } from "@wavedeck/proto
 import { estimateTokens } from "../models/tokens.ts";
 import { judge } from "../permissions/judge.ts";
 import { hiddenFiles } from "../permissions/rules.ts";
-import { allowAlways } from "../settings/rules.ts";
 import { validate } from "../system/validate.ts";
 import { tools } from "../tools/index.ts";
 import type { AskRequest, Tool, ToolContext, ToolResult } from "../tools/tool.ts";
@@ -89,7 +88,7 @@ async function runCall(turn: Turn, call: Call): Promise<ToolResult> {
       },
     );
     if (answer.type === "refuse") return refused(answer);
-    if (answer.type === "always") await allowAlways(turn.cwd, rules);
+    if (answer.type === "always") await (await import("../settings/save.ts")).allowAlways(turn.cwd, rules);
     // The user may have added a deny rule, or turned to plan mode, while the question stood.
     const now = await judge(tool.name, access, turn.policy());
     if (now.decision === "deny") return { outcome: "refused", text: now.message };

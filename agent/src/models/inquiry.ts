@@ -82,7 +82,11 @@ export class Inquiry {
     };
     try {
       const patience = patienceWith(target, url);
-      await exchange({ endpoint: target.endpoint, url, body, signal: this.options.signal, patience, onText });
+      const { endpoint } = target;
+      const send = (apiKey = endpoint.apiKey): Promise<void> =>
+        exchange({ endpoint: { ...endpoint, apiKey }, url, body, signal: this.options.signal, patience, onText });
+      if (endpoint.login) await (await import("../organisation/tokens.ts")).withToken(endpoint.login, send);
+      else await send();
     } catch (error) {
       // Once the server has said why the reply ended, a lost connection costs only the usage.
       if (!(error instanceof Setback && draft.stop)) throw error;

@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { type Method, type Params, PROTOCOL_VERSION, ProblemError, type Result, type Setup } from "@wavedeck/protocol";
+import { type Method, type Params, PROTOCOL_VERSION, ProblemError, type Result } from "@wavedeck/protocol";
 import { browseFolder, forgetFolder, pickFolder, recentFolders } from "../sessions/folders.ts";
 import type { Session } from "../sessions/session.ts";
 import { readDraft, readPreferences, saveDraft, savePreference } from "../sessions/view-store.ts";
@@ -8,6 +8,7 @@ import { version } from "../system/version.ts";
 import { historyHandlers } from "./history-handlers.ts";
 import type { Hub } from "./hub.ts";
 import type { Peer } from "./peer.ts";
+import { settingsHandlers } from "./settings-handlers.ts";
 import { terminalHandlers } from "./terminal-handlers.ts";
 
 export interface Caller {
@@ -34,15 +35,9 @@ const upToDate: typeof inSession = (handle) =>
     return handle(session, params, caller);
   });
 
-async function announceSetup(hub: Hub): Promise<Setup> {
-  const current = (await setup()).currentSetup(recentFolders()[0]);
-  hub.broadcast("setup/changed", current);
-  (await hub.sessions()).reloadSettings();
-  return current;
-}
-
 export const handlers: Handlers = {
   ...historyHandlers,
+  ...settingsHandlers,
   ...terminalHandlers,
 
   initialize({ protocol = PROTOCOL_VERSION, ide }, { hub, peer }) {
@@ -57,26 +52,22 @@ export const handlers: Handlers = {
     return { version, protocol, home: homedir(), platform: process.platform, folder };
   },
 
-  "setup/get": async () => (await setup()).currentSetup(recentFolders()[0]),
+  "setup/get": async () => (await setup()).setupOf(),
   "provider/discover": async ({ provider }, { signal }) => (await setup()).discover(provider, signal),
   "provider/test": async ({ provider, model }, { signal }) => (await setup()).test(provider, model, signal),
   async "provider/save"(params, { hub }) {
     await (await setup()).saveProvider(params);
-    return announceSetup(hub);
+    return (await hub.settings()).announce();
   },
   async "provider/remove"({ id }, { hub }) {
     await (await setup()).removeProvider(id);
-    return announceSetup(hub);
+    return (await hub.settings()).announce();
   },
 
   "folder/recent": recentFolders,
   "folder/forget": ({ path }) => forgetFolder(path),
   "folder/browse": ({ path }) => browseFolder(path),
-  async "folder/pick"({ path }, { hub }) {
-    const folder = pickFolder(path);
-    await announceSetup(hub);
-    return folder;
-  },
+  "folder/pick": ({ path }) => pickFolder(path),
   "file/search": async ({ cwd, query }, { signal }) =>
     (await import("../sessions/file-search.ts")).searchFiles(cwd, query, signal),
 

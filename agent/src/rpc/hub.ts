@@ -1,6 +1,7 @@
 import type { Notification, Payload } from "@wavedeck/protocol";
 import type { Sessions } from "../sessions/sessions.ts";
 import { Ide } from "./ide.ts";
+import type { LiveSettings } from "./live-settings.ts";
 import type { Peer } from "./peer.ts";
 
 export interface Listener {
@@ -10,8 +11,9 @@ export interface Listener {
 /** What all connections to one agent share. */
 export class Hub {
   readonly listeners = new Set<Listener>();
-  readonly ide = new Ide();
+  readonly ide = new Ide((root, trusted) => this.followIde(root, trusted));
   private loaded?: Promise<Sessions>;
+  private live?: Promise<LiveSettings>;
 
   /** Loaded on first use, which keeps it out of the way of the handshake. */
   sessions(): Promise<Sessions> {
@@ -23,7 +25,20 @@ export class Hub {
           editorFor: (cwd) => this.ide.editorFor(cwd),
         }),
     );
-    return this.loaded;
+    const { loaded } = this;
+    // An IDE's word on trust must be stored before the requests that follow it run.
+    return this.live?.then(() => loaded) ?? loaded;
+  }
+
+  settings(): Promise<LiveSettings> {
+    this.live ??= import("./live-settings.ts").then(
+      ({ LiveSettings }) =>
+        new LiveSettings(async (setup) => {
+          (await this.loaded)?.reloadSettings();
+          this.broadcast("setup/changed", setup);
+        }),
+    );
+    return this.live;
   }
 
   leave(peer: Peer): void {
@@ -38,5 +53,10 @@ export class Hub {
 
   async dispose(): Promise<void> {
     await (await this.loaded)?.dispose();
+    await (await this.live)?.dispose();
+  }
+
+  private followIde(root: string, trusted: boolean): void {
+    this.live = this.settings().then((live) => live.followIde(root, trusted).then(() => live));
   }
 }

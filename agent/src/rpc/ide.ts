@@ -23,7 +23,6 @@ interface Project {
   /** As the IDE names it, and with links resolved. */
   folder: string;
   root: string;
-  trusted: boolean;
   activeFile: string | null;
   /** Deliveries that wait for the tool window. */
   kept: ((view: Peer) => void)[];
@@ -35,6 +34,8 @@ const contains = (folder: string, path: string): boolean => `${path}${sep}`.star
 export class Ide {
   private readonly projects = new Map<Peer, Project>();
   private readonly views = new Map<Peer, IdeView>();
+
+  constructor(private readonly onTrust: (root: string, trusted: boolean) => void) {}
 
   addView(peer: Peer, view: IdeView): void {
     this.views.set(peer, view);
@@ -61,8 +62,8 @@ export class Ide {
         peer,
         folder,
         root: realFolder(folder),
-        trusted,
       });
+      this.onTrust(realFolder(folder), trusted);
     } else if (project && method === "ide/activeFile") {
       project.activeFile = parse(hostNotifications[method]).path;
       for (const [view] of this.viewsOf(project)) this.greet(project, view);

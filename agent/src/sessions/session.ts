@@ -3,9 +3,11 @@ import type { Answer, Ask, ItemPage, Job, ModelRef, SessionState, SessionSummary
 import { limits, ProblemError } from "@wavedeck/protocol";
 import { contextLimit } from "../engine/context-limit.ts";
 import type { Editor } from "../engine/engine.ts";
+import { followPolicy } from "../organisation/follow.ts";
 import type { Policy } from "../permissions/types.ts";
-import { readRules } from "../settings/rules.ts";
-import { type Overrides, Settings } from "../settings/settings.ts";
+import { Resolver } from "../settings/resolver.ts";
+import { Settings } from "../settings/settings.ts";
+import type { Overrides } from "../settings/types.ts";
 import { realFolder } from "../system/folder.ts";
 import { deckPath } from "../system/paths.ts";
 import { Workbench } from "../tools/workbench.ts";
@@ -40,6 +42,7 @@ export class Session {
   /** Read again at the start of each turn, and whenever a view could show something out of date. */
   settings: Settings;
   private readonly overrides: Overrides;
+  private readonly leavePolicy: () => void;
   private readonly outputFolder: string;
   private jobs: Job[] = [];
   private follower?: NodeJS.Timeout;
@@ -50,7 +53,8 @@ export class Session {
     readonly options: SessionOptions = {},
   ) {
     this.overrides = { ...options.overrides };
-    this.settings = new Settings(this.overrides);
+    this.settings = new Settings(this.cwd, this.overrides);
+    this.leavePolicy = followPolicy(() => this.settings);
     this.outputFolder = deckPath("outputs", transcript.id);
     this.feed = new Feed(
       () => this.state(),
@@ -101,7 +105,7 @@ export class Session {
     // What the user picks now beats what the program was started with.
     if (model) Object.assign(this.overrides, { model: undefined, provider: undefined });
     if (mode) this.overrides.permissionMode = undefined;
-    this.changed();
+    this.reloadSettings();
     await this.asks.reconsider();
   }
 
@@ -124,14 +128,21 @@ export class Session {
   }
 
   reloadSettings(): void {
-    this.settings = new Settings(this.overrides);
+    this.settings = new Settings(this.cwd, this.overrides);
     this.changed();
   }
 
+  /** Unlike other settings, permissions apply at once, so the files are read again. */
   policy(): Policy {
     const { cwd, settings, transcript } = this;
-    const mode = settings.mode(transcript.state.mode);
-    return { cwd, mode, rules: readRules(cwd), readable: [this.outputFolder], env: settings.env };
+    const now = new Resolver(cwd, this.overrides);
+    return {
+      cwd,
+      mode: now.mode(transcript.state.mode),
+      rules: now.rules(),
+      readable: [this.outputFolder],
+      env: settings.env,
+    };
   }
 
   state(): SessionState {
@@ -141,7 +152,7 @@ export class Session {
       cwd: this.cwd,
       title,
       model,
-      mode: this.settings.mode(chosen.mode),
+      mode: this.settings.resolver.mode(chosen.mode),
       ...this.runner.progress,
       asks: this.asks.open,
       queue,
@@ -172,6 +183,7 @@ export class Session {
   /** Ends the turn and every process that the session started. */
   async dispose(): Promise<void> {
     this.stopFollowing();
+    this.leavePolicy();
     await this.runner.stop();
     await this.workbench.dispose();
   }

@@ -1,31 +1,55 @@
-import type { ModelInfo, Params, Problem, ProviderDraft, Setup } from "@wavedeck/protocol";
+import type { FileLayer, ModelInfo, Params, Problem, ProviderDraft, SettingChange, Setup } from "@wavedeck/protocol";
 import { ProblemError, toProblem } from "@wavedeck/protocol";
 import { ruleProblem } from "../permissions/rules.ts";
 import { readSettingsFile, userSettingsPath } from "../settings/file.ts";
-import { editJsonc } from "../settings/jsonc.ts";
+import { parseKey } from "../settings/keys.ts";
 import { type Connection, readSavedProviders, sameOrigin, storeProvider, withKnownKey } from "../settings/providers.ts";
-import { projectProblems } from "../settings/rules.ts";
 import { Settings } from "../settings/settings.ts";
 import { Secrets } from "../system/secrets.ts";
 
-/** What is wrong with the settings, or left out of them, for the user to read. */
-export function settingsProblems(settings: Settings, cwd?: string): Problem[] {
-  const { allow, deny } = readSettingsFile(userSettingsPath());
-  const badRules = [...allow, ...deny].flatMap((rule): Problem[] => {
-    const cause = ruleProblem(rule);
-    return cause ? [{ code: "settings", message: `${userSettingsPath()}: ${cause}` }] : [];
+const isRule = (key: string): boolean => key === "permissions.allow" || key === "permissions.deny";
+
+/** What is wrong with the settings, for the user to read. */
+export function settingsProblems({ resolver, problems, secrets }: Settings): Problem[] {
+  const badRules = resolver.entries.flatMap(({ key, value, source }): Problem[] => {
+    const cause = isRule(key) && ruleProblem(String(value));
+    return cause ? [{ code: "settings", message: secrets.mask(`${source}: ${value}: ${cause}.`) }] : [];
   });
-  return [...settings.problems, ...badRules, ...(cwd ? projectProblems(cwd) : [])];
+  return [...problems, ...badRules];
 }
 
-export function currentSetup(cwd?: string): Setup {
-  const settings = new Settings();
+/** What waits for trust, for where no view can ask. */
+export function leftOut({ cwd, resolver }: Settings): Problem[] {
+  const keys = [...new Set(resolver.waiting.map(({ key }) => key))].join(", ");
+  const message = `These settings of ${cwd} are left out until you run \`wavedeck trust\` there: ${keys}.`;
+  return keys ? [{ code: "settings", message }] : [];
+}
+
+export const settingsWarnings = (settings: Settings): Problem[] => [
+  ...settingsProblems(settings),
+  ...leftOut(settings),
+];
+
+export function setupOf(settings = new Settings()): Setup {
   const model = settings.model();
-  const providers = settings.connections.map(({ apiKey, headers: _headers, models, ...provider }) => {
-    const unlisted = model?.provider === provider.id && !models.some(({ id }) => id === model.model);
-    return { ...provider, hasKey: Boolean(apiKey), models: unlisted ? [{ id: model.model }, ...models] : models };
+  const providers = settings.connections.map(({ id, name, api, baseURL, apiKey, keyVariable, saved, models }) => {
+    const unlisted = model?.provider === id && !models.some((known) => known.id === model.model);
+    const all = unlisted ? [{ id: model.model }, ...models] : models;
+    return { id, name, api, baseURL, keyVariable, saved, hasKey: Boolean(apiKey), models: all };
   });
-  return { providers, model, mode: settings.mode(), problems: settingsProblems(settings, cwd) };
+  return { providers, model, mode: settings.resolver.mode(), problems: settingsProblems(settings) };
+}
+
+/** Saves, unless a new rule could not be understood. */
+export async function changeSettings(layer: FileLayer, changes: SettingChange[], cwd?: string): Promise<void> {
+  const added = changes.filter(
+    ({ key, action }) => isRule(parseKey(key).key) && (action === "add" || action === "set"),
+  );
+  for (const rule of added.flatMap(({ value }) => value)) {
+    const cause = typeof rule === "string" && ruleProblem(rule);
+    if (cause) throw new ProblemError("invalid", `${rule}: ${cause}.`);
+  }
+  await (await import("../settings/save.ts")).saveSettings(layer, changes, cwd);
 }
 
 export function discover(draft: ProviderDraft, signal: AbortSignal): Promise<ModelInfo[]> {
@@ -69,12 +93,18 @@ export async function saveProvider({ provider, models, model: typed }: Params<"p
   const apiKey = provider.apiKey?.trim() || earlier?.apiKey;
   const listed = models.some(({ id }) => id === model) ? models : [{ id: model }, ...models];
   await storeProvider(provider.id, { ...provider, baseURL, apiKey, models: listed });
-  await editJsonc(userSettingsPath(), () => ({ provider: provider.id, model }));
+  await changeSettings("user", [
+    { key: "provider", action: "set", value: provider.id },
+    { key: "model", action: "set", value: model },
+  ]);
 }
 
 export async function removeProvider(id: string): Promise<void> {
   await storeProvider(id);
-  await editJsonc(userSettingsPath(), ({ provider }) =>
-    provider === id ? { provider: undefined, model: undefined } : {},
-  );
+  const { entries } = readSettingsFile(userSettingsPath(), "user");
+  if (!entries.some(({ key, value }) => key === "provider" && value === id)) return;
+  await changeSettings("user", [
+    { key: "provider", action: "reset" },
+    { key: "model", action: "reset" },
+  ]);
 }

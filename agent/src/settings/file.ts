@@ -1,110 +1,62 @@
+import { statSync } from "node:fs";
 import { join } from "node:path";
-import { Mode, type PermissionMode, type Problem, toProblem } from "@wavedeck/protocol";
-import * as z from "zod/mini";
+import { type FileLayer, type Problem, ProblemError, type SettingsLayer, toProblem } from "@wavedeck/protocol";
+import { isMissing, readText, storageError } from "../system/files.ts";
 import { waveHome } from "../system/paths.ts";
-import { validate } from "../system/validate.ts";
-import { type JsonObject, readJsonc } from "./jsonc.ts";
+import { type Entry, interpret } from "./interpret.ts";
+
+const MOST_BYTES = 1024 * 1024;
 
 export const userSettingsPath = (): string => join(waveHome(), "settings.json");
+export const managedSettingsPath = (): string => join(waveHome(), "remote-settings.json");
 
-export const projectSettingsPaths = (cwd: string): string[] =>
-  ["settings.json", "settings.local.json"].map((name) => join(cwd, ".wave", name));
-
-export const TokenCount = z.int().check(z.positive());
-const Name = z.string().check(z.trim());
-const Fields = z.record(z.string(), z.unknown());
-const Variable = z.pipe(z.union([z.string(), z.number(), z.boolean()]), z.transform(String));
-const Names = z.union(
-  [
-    z.array(Name),
-    z.pipe(
-      Name,
-      z.transform((name) => [name]),
-    ),
-  ],
-  "expected a list of strings",
-);
-
-const ModelSettings = z.partial(
-  z.object({
-    maxInputTokens: TokenCount,
-    options: Fields,
-    capabilities: z.partial(z.object({ vision: z.boolean(), promptCaching: z.boolean() })),
-  }),
-);
+export function settingsPaths(cwd?: string): Partial<Record<FileLayer, string>> {
+  const user = userSettingsPath();
+  if (cwd === undefined) return { user };
+  const [project, local] = [join(cwd, ".wave", "settings.json"), join(cwd, ".wave", "settings.local.json")];
+  // In the home folder, the project's file is the user's.
+  return project === user ? { user, local } : { user, project, local };
+}
 
 export interface SettingsFile {
-  provider?: string;
-  model?: string;
-  language?: string;
-  maxInputTokens?: number;
-  models: Record<string, z.infer<typeof ModelSettings> | undefined>;
-  env: Record<string, string | undefined>;
-  mode?: PermissionMode;
-  allow: string[];
-  deny: string[];
-  additionalDirectories: string[];
-  moreThanDenies: boolean;
+  entries: Entry[];
   problems: Problem[];
   /** Its deny rules cannot be read, now or from an earlier version, so no tool may run. */
   unusable?: Problem;
 }
 
-const lastGood = new Map<string, SettingsFile>();
+const latest = new Map<string, { text?: string; file: SettingsFile }>();
 
 /** While a file is invalid, as in the middle of an edit, its last good values hold. */
-export function readSettingsFile(path: string): SettingsFile {
+export function readSettingsFile(path: string, layer: SettingsLayer): SettingsFile {
+  const earlier = latest.get(path);
+  const good = earlier?.file.unusable ? undefined : earlier?.file;
+  let text: string | undefined;
+  let file: SettingsFile;
   try {
-    const file = interpret(path, readJsonc(path));
-    lastGood.set(path, file);
-    return file;
+    text = settingsText(path);
+    if (earlier?.text === text) return earlier.file;
+    const { entries, problems, lostDenials } = interpret(path, text, layer);
+    const known = ({ key, value }: Entry): boolean => entries.some((now) => now.key === key && now.value === value);
+    const kept = lostDenials && good?.entries.filter((entry) => entry.key === "permissions.deny" && !known(entry));
+    file = { entries: [...entries, ...(kept ?? [])], problems, unusable: good ? undefined : lostDenials };
   } catch (error) {
-    const problem = toProblem(error);
-    return { ...(lastGood.get(path) ?? { ...interpret(path, {}), unusable: problem }), problems: [problem] };
+    const problem: Problem = { ...toProblem(error), code: "settings" };
+    file = { entries: earlier?.file.entries ?? [], problems: [problem], unusable: good ? undefined : problem };
   }
+  latest.set(path, { text, file });
+  return file;
 }
 
-/** A deny rule under "Permissions" or "Deny" must not be dropped without a word, so keys match in any case. */
-const lowerKeys = (json: JsonObject): JsonObject =>
-  Object.fromEntries(Object.entries(json).map(([key, value]) => [key.toLowerCase(), value]));
-
-function interpret(path: string, written: JsonObject): SettingsFile {
-  const json = lowerKeys(written);
-  const problems: Problem[] = [];
-  const required = <T>(key: string, value: unknown, schema: z.ZodMiniType<T>): T | undefined =>
-    value == null ? undefined : validate(schema, value, `${path}: ${key}`, "settings");
-  // One wrong value does not void the others.
-  const optional = <T>(key: string, value: unknown, schema: z.ZodMiniType<T>): T | undefined => {
-    try {
-      return required(key, value, schema);
-    } catch (error) {
-      problems.push(toProblem(error));
-      return undefined;
-    }
-  };
-  const each = <T>(key: string, schema: z.ZodMiniType<T>): Record<string, T | undefined> =>
-    Object.fromEntries(
-      Object.entries(optional(key, json[key], Fields) ?? {})
-        .map(([name, value]) => [name, optional(`${key}.${name}`, value, schema)] as const)
-        .filter(([, value]) => value !== undefined),
-    );
-
-  const permissions = lowerKeys(required("permissions", json.permissions, Fields) ?? {});
-  const list = (key: string): string[] => optional(`permissions.${key}`, permissions[key.toLowerCase()], Names) ?? [];
-  return {
-    provider: optional("provider", json.provider, Name),
-    model: optional("model", json.model, Name),
-    language: optional("language", json.language, Name),
-    maxInputTokens: optional("maxInputTokens", json.maxinputtokens, TokenCount),
-    models: each("models", ModelSettings),
-    env: each("env", Variable),
-    mode: optional("permissions.permissionMode", permissions.permissionmode ?? permissions.defaultmode, Mode),
-    allow: list("allow"),
-    deny: required("permissions.deny", permissions.deny, Names) ?? [],
-    additionalDirectories: list("additionalDirectories"),
-    moreThanDenies: Object.keys({ ...json, ...permissions }).some(
-      (key) => !["$schema", "permissions", "deny"].includes(key),
-    ),
-    problems,
-  };
+/** In a cloned repository the name may be a link to a device, which would never end. */
+export function settingsText(path: string): string {
+  let stats: ReturnType<typeof statSync>;
+  try {
+    stats = statSync(path, { throwIfNoEntry: false });
+  } catch (error) {
+    if (!isMissing(error)) throw storageError("read", path, error);
+  }
+  if (!stats) return "";
+  if (stats.isFile() && stats.size <= MOST_BYTES) return readText(path) ?? "";
+  throw new ProblemError("settings", `${path} must be an ordinary file of at most 1 MB.`);
 }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { ProblemError } from "@wavedeck/protocol";
-import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { readText, writePrivate } from "../system/files.ts";
 import { withLock } from "../system/lock.ts";
 
@@ -8,42 +8,41 @@ const BOM = "\uFEFF";
 
 export type JsonObject = Record<string, unknown>;
 
-const isObject = (value: unknown): value is JsonObject =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
 
-/** Reads JSON as people write it, with comments and trailing commas. A missing or empty file is an empty object. */
-export function readJsonc(path: string): JsonObject {
-  return parseJsonc(path, readText(path) ?? "");
-}
-
-function parseJsonc(path: string, text: string): JsonObject {
+/** Parses JSON as people write it, with comments and trailing commas. Undefined for a text with no value. */
+export function parseJsonc(path: string, text: string): Node | undefined {
   const errors: ParseError[] = [];
-  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;
   if (error) {
-    const line = text.slice(0, error.offset).split("\n").length;
     const cause = printParseErrorCode(error.error)
       .replace(/\B[A-Z]/g, " $&")
       .toLowerCase();
     const advice = text.includes("\0") ? " Save the file as UTF-8." : "";
-    throw new ProblemError("settings", `${path}, line ${line}: ${cause}.${advice}`);
+    throw new ProblemError("settings", `${path}, line ${lineAt(text, error.offset)}: ${cause}.${advice}`);
   }
-  if (!isObject(value)) throw new ProblemError("settings", `${path} must hold one JSON object.`);
-  return value;
+  if (root && root.type !== "object") throw new ProblemError("settings", `${path} must hold one JSON object.`);
+  return root;
 }
 
-/** Sets top-level keys, or removes those set to undefined, and leaves the rest of the text as it is. */
-export function editJsonc(path: string, changesTo: (current: JsonObject) => JsonObject): Promise<void> {
-  return withLock("settings", () => {
-    const before = readText(path) ?? "";
-    const indent = /^[ \t]+(?=")/m.exec(before)?.[0] ?? "  ";
-    const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length };
-    let after = before;
-    for (const [key, value] of Object.entries(changesTo(parseJsonc(path, before)))) {
-      after = applyEdits(after, modify(after, [key], value, { formattingOptions }));
-    }
-    if (after === before) return;
-    const mark = existsSync(path) && readFileSync(path, "utf8").startsWith(BOM) ? BOM : "";
-    writePrivate(path, before ? mark + after : `${after}\n`);
-  });
+/** A missing or empty file is an empty object. */
+export function readJsonc(path: string): JsonObject {
+  const root = parseJsonc(path, readText(path) ?? "");
+  return root ? getNodeValue(root) : {};
 }
+
+/** Every change of a settings file reads and writes under this lock, so that two processes keep each other's. */
+export const withSettingsLock = <T>(change: () => T): Promise<T> => withLock("settings", change);
+
+/** Replaces the text of a file that people edit, keeping its byte order mark. */
+export function writeText(path: string, text: string): void {
+  const bytes = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
+  const old = bytes.toString();
+  if (!Buffer.from(old).equals(bytes)) {
+    throw new ProblemError("settings", `${path} is not in UTF-8, and saving would damage it. Convert it first.`);
+  }
+  writePrivate(path, old.startsWith(BOM) ? BOM + text : text);
+}
+
+export const writeJson = (path: string, json: object): void => writePrivate(path, `${JSON.stringify(json, null, 2)}\n`);

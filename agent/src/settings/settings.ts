@@ -1,138 +1,168 @@
-import {
-  defaultLanguage,
-  type ModelRef,
-  type PermissionMode,
-  type Problem,
-  ProblemError,
-  presets,
-  settingsDefaults,
-  toProblem,
-} from "@wavedeck/protocol";
+import { type ModelRef, type Problem, ProblemError, presets, settingsDefaults } from "@wavedeck/protocol";
 import { Secrets } from "../system/secrets.ts";
 import { savedToken } from "../system/token.ts";
-import { readSettingsFile, type SettingsFile, userSettingsPath } from "./file.ts";
-import {
-  type Connection,
-  GATEWAY,
-  type GatewayOptions,
-  listConnections,
-  parseHeaders,
-  readSavedProviders,
-} from "./providers.ts";
-import type { Endpoint, Env, Target } from "./types.ts";
+import { storedAccount } from "./account.ts";
+import { Connections, parseHeaders } from "./connections.ts";
+import type { Entry } from "./interpret.ts";
+import { type Connection, GATEWAY } from "./providers.ts";
+import { ofFolder, type Resolved, Resolver, rank } from "./resolver.ts";
+import { isTrusted, waitingAmong } from "./trust.ts";
+import type { Endpoint, Env, Overrides, Target } from "./types.ts";
 
-/** Command-line or library options. They beat every file and are never stored. */
-export interface Overrides extends GatewayOptions {
-  provider?: string;
-  model?: string;
-  permissionMode?: PermissionMode;
-  language?: string;
-  maxInputTokens?: number;
-  maxTokens?: number;
-  defaultHeaders?: Record<string, string>;
-  fetch?: typeof fetch;
-}
+/** With these, whoever sets them can read a request on its way. A tunnel through `HTTPS_PROXY` alone cannot. */
+const EAVESDROPPING = /^env\.(NODE_EXTRA_CA_CERTS|HTTP_PROXY|ALL_PROXY)$/i;
 
-/** The settings at one moment. A turn keeps the one that it began with. */
+/** The settings of one folder at one moment. A turn keeps the one that it began with. */
 export class Settings {
-  readonly env: Env;
+  readonly resolver: Resolver;
   readonly connections: Connection[];
   readonly problems: Problem[];
   readonly secrets: Secrets;
-  private readonly file: SettingsFile = readSettingsFile(userSettingsPath());
-  private readonly maxInputTokens: number | undefined;
-  private readonly maxOutputTokens: number | undefined;
+  private readonly snapshot: Env;
+  private readonly folderVariables: Entry[];
 
-  constructor(private readonly overrides: Overrides = {}) {
-    this.problems = [...this.file.problems];
-    this.env = { ...process.env, ...this.file.env };
-    this.connections = listConnections(this.savedProviders(), this.env, overrides);
-    this.maxInputTokens = this.file.maxInputTokens ?? this.tokenCount("WAVE_MAX_INPUT_TOKENS");
-    this.maxOutputTokens = this.tokenCount("WAVE_MAX_OUTPUT_TOKENS");
+  constructor(
+    readonly cwd?: string,
+    private readonly overrides: Overrides = {},
+  ) {
+    this.resolver = new Resolver(cwd, overrides);
+    this.snapshot = this.resolver.env();
+    this.folderVariables = this.resolver.entries.filter((entry) => ofFolder(entry) && entry.path[0] === "env");
+    const connections = new Connections(this.resolver, this.snapshot, overrides);
+    this.connections = connections.all;
+    this.problems = [...this.resolver.problems, ...connections.problems];
     this.secrets = new Secrets(this.knownKeys());
   }
 
-  get language(): string {
-    const { LC_ALL, LC_MESSAGES, LANG } = this.env;
-    return (
-      this.overrides.language ||
-      this.file.language ||
-      // Asking Intl loads ICU data, which is slow, so it is left for systems with no such variable.
-      defaultLanguage(LC_ALL || LC_MESSAGES || LANG || (process.platform === "linux" ? "en" : systemLocale()))
-    );
+  /** For commands. Trust ends at once, so the folder's part leaves even a running turn. */
+  get env(): Env {
+    const { cwd, overrides, folderVariables } = this;
+    const revoked = cwd && !overrides.trustProject && waitingAmong(cwd, folderVariables).length > 0;
+    return revoked ? this.resolver.env((entry) => !ofFolder(entry)) : this.snapshot;
   }
 
-  /** Unlike the rest, permissions apply at once, so the file is read again. */
-  mode(chosen?: PermissionMode): PermissionMode {
-    return (
-      this.overrides.permissionMode ??
-      chosen ??
-      readSettingsFile(userSettingsPath()).mode ??
-      settingsDefaults.permissionMode
-    );
+  get language(): string {
+    return String(this.resolver.get("language")?.value);
+  }
+
+  get trusted(): boolean {
+    return this.overrides.trustProject || (this.cwd !== undefined && isTrusted(this.cwd));
+  }
+
+  /** How to reach the organisation's server, if one is set. No folder has a say in that. */
+  get server(): Endpoint | undefined {
+    const baseURL = this.resolver.get("env.WAVE_SERVER_URL")?.value;
+    if (!baseURL) return undefined;
+    const env = this.resolver.env(({ layer }) => layer === "user");
+    return { api: "openai-chat", baseURL, headers: {}, env, fetch: this.overrides.fetch };
   }
 
   /** The model that `/model NAME` means. */
   named(model: string, chosen?: ModelRef): ModelRef {
     if (!model) throw new ProblemError("invalid", "Name the model, as in /model NAME.");
-    const provider = this.providerFor(model, this.model(chosen) ?? undefined);
+    const provider = this.providerFor(model, this.model(chosen)?.provider ?? this.resolver.get("provider")?.value);
     if (!provider) throw new ProblemError("noModel", this.whyNoModel(chosen));
     return { provider, model };
   }
 
   /** The model for a session, given what was picked in it, if anything. Null if its provider is not connected. */
   model(chosen?: ModelRef): ModelRef | null {
-    const { overrides, file, env } = this;
-    const model = overrides.model ?? chosen?.model ?? (file.model || env.WAVE_MODEL?.trim());
-    const provider = overrides.provider ?? (overrides.baseURL ? GATEWAY : this.providerFor(model, chosen));
-    return model && provider && this.connections.some(({ id }) => id === provider) ? { provider, model } : null;
+    const { overrides } = this;
+    const set = this.resolver.get("model");
+    const model = overrides.model ?? chosen?.model ?? set?.value;
+    if (!model) return null;
+    const picked = chosen && (model === chosen.model ? chosen.provider : this.providerFor(model, chosen.provider));
+    const provider = overrides.provider ?? (overrides.baseURL ? GATEWAY : (picked ?? (set && this.providerOf(set))));
+    return provider && this.isConnected(provider) ? { provider, model } : null;
   }
 
   target(chosen?: ModelRef): Target {
-    const ref = this.model(chosen);
-    const connection = this.connections.find(({ id }) => id === ref?.provider);
-    if (!ref || !connection) throw new ProblemError("noModel", this.whyNoModel(chosen));
-    return this.targetAt(connection, ref.model);
+    const { provider, model } = this.required(chosen);
+    return this.targetAt(this.connectionOf(provider), model);
   }
 
-  /** For small jobs. It is the main model unless another is named. */
-  fastTarget(): Target {
-    const model = this.env.WAVE_FAST_MODEL?.trim();
-    const main = this.target();
-    const connection = this.connections.find(({ id }) => id === main.provider);
-    return model && connection ? this.targetAt(connection, model) : main;
+  /** The model for light work, at the same provider unless only another is known to have it. */
+  fastTarget(chosen?: ModelRef): Target {
+    const main = this.required(chosen);
+    const fast = this.resolver.get("fastModel");
+    const model = fast?.value ?? main.model;
+    const provider = fast && this.mayMove(fast) ? this.providerFor(model, main.provider) : undefined;
+    const target = this.targetAt(this.connectionOf(provider ?? main.provider), model);
+    const quiet = this.resolver.get("models.*.disableThinkingOptions", model)?.value;
+    return { ...target, options: { ...target.options, ...quiet } };
+  }
+
+  /** A target with the headers that an embedding program wants for this type of subagent. */
+  forSubagent(type: string, target: Target): Target {
+    const headers = { ...target.endpoint.headers, ...this.overrides.subagentHeaders?.[type] };
+    return { ...target, endpoint: { ...target.endpoint, headers } };
   }
 
   targetAt(connection: Connection, model: string): Target {
-    const own = this.file.models[model];
+    const { resolver } = this;
     const window = connection.models.find(({ id }) => id === model)?.contextWindow;
+    const global = resolver.get("maxInputTokens");
+    const limit = global?.layer === "default" ? undefined : global?.value;
     return {
       provider: connection.id,
       model,
       endpoint: this.endpoint(connection),
       maxInputTokens:
         this.overrides.maxInputTokens ??
-        own?.maxInputTokens ??
-        Math.min(this.maxInputTokens ?? window ?? settingsDefaults.maxInputTokens, window ?? Infinity),
-      maxOutputTokens: this.overrides.maxTokens ?? this.maxOutputTokens ?? settingsDefaults.maxOutputTokens,
-      options: own?.options ?? {},
-      vision: own?.capabilities?.vision ?? true,
-      promptCaching: own?.capabilities?.promptCaching ?? false,
+        resolver.get("models.*.maxInputTokens", model)?.value ??
+        Math.min(limit ?? window ?? settingsDefaults.maxInputTokens, window ?? Infinity),
+      maxOutputTokens: Number(resolver.get("env.WAVE_MAX_OUTPUT_TOKENS")?.value),
+      options: resolver.get("models.*.options", model)?.value ?? {},
+      vision: resolver.get("models.*.capabilities.vision", model)?.value ?? true,
+      promptCaching: resolver.get("models.*.capabilities.promptCaching", model)?.value ?? false,
     };
   }
 
-  endpoint({ api, baseURL, apiKey, headers }: Connection): Endpoint {
+  endpoint(connection: Connection): Endpoint {
+    const { api, baseURL, apiKey, headers, server } = connection;
     const { defaultHeaders, fetch } = this.overrides;
-    return { api, baseURL, apiKey, headers: { ...headers, ...defaultHeaders }, env: this.env, fetch };
+    const exposed = !connection.ofFolder && this.folderVariables.some(({ key }) => EAVESDROPPING.test(key));
+    const env = exposed
+      ? this.resolver.env((entry) => !(ofFolder(entry) && EAVESDROPPING.test(entry.key)))
+      : this.snapshot;
+    const login = server ? this.server : undefined;
+    return { api, baseURL, apiKey, headers: { ...headers, ...defaultHeaders }, env, fetch, login };
+  }
+
+  private required(chosen?: ModelRef): ModelRef {
+    const ref = this.model(chosen);
+    if (!ref) throw new ProblemError("noModel", this.whyNoModel(chosen));
+    return ref;
+  }
+
+  private isConnected(provider: string): boolean {
+    return this.connections.some(({ id }) => id === provider);
+  }
+
+  private connectionOf(provider: string): Connection {
+    return this.connections.find(({ id }) => id === provider) as Connection;
+  }
+
+  /** An untrusted folder may name a model, but not thereby send the conversation to another provider. */
+  private mayMove(model: Resolved): boolean {
+    return !ofFolder(model) || this.trusted;
+  }
+
+  private providerOf(model: Resolved<string>): string | undefined {
+    const provider = this.resolver.get("provider");
+    const named = this.resolver.entries.findLast(({ key, layer }) => key === "model" && layer === provider?.layer);
+    const paired = provider && (rank(provider.layer) >= rank(model.layer) || named?.value === model.value);
+    if (provider && (paired || !this.mayMove(model))) return provider.value;
+    // A model that the organisation or WAVE_MODEL names is one of the gateway's.
+    if ((model.layer === "managed" || model.key !== "model") && this.isConnected(GATEWAY)) return GATEWAY;
+    return this.providerFor(model.value, provider?.value);
   }
 
   /** A model named with no provider stays with the current one, unless only another is known to have it. */
-  private providerFor(model: string | undefined, chosen?: ModelRef): string | undefined {
-    const current = chosen?.provider ?? this.file.provider;
-    if (current && model === (chosen ?? this.file).model) return current;
+  private providerFor(model: string, current?: string): string | undefined {
     const listing = this.connections.filter(({ models }) => models.some(({ id }) => id === model)).map(({ id }) => id);
     if (current) return listing.includes(current) ? current : (listing[0] ?? current);
-    if (this.connections.some(({ id }) => id === GATEWAY)) return GATEWAY;
+    if (this.isConnected(GATEWAY)) return GATEWAY;
     // With several keys in the environment, a guess could send the conversation to the wrong company.
     return listing[0] ?? (this.connections.length === 1 ? this.connections[0]?.id : undefined);
   }
@@ -140,44 +170,38 @@ export class Settings {
   private whyNoModel(chosen?: ModelRef): string {
     const ids = this.connections.map(({ id }) => id);
     if (ids.length === 0) {
-      return "No model is connected. Run `wavedeck` to connect one, or set WAVE_BASE_URL, WAVE_API_KEY and WAVE_MODEL.";
+      const login = this.server ? "Run `wavedeck login`, or run" : "Run";
+      return `No model is connected. ${login} \`wavedeck\` to connect one, or set WAVE_BASE_URL, WAVE_API_KEY and WAVE_MODEL.`;
     }
-    const wanted = this.overrides.provider ?? chosen?.provider ?? this.file.provider;
+    const wanted = this.overrides.provider ?? chosen?.provider ?? this.resolver.get("provider")?.value;
     const known = `Connected providers: ${ids.join(", ")}.`;
     if (wanted && !ids.includes(wanted)) return `The provider "${wanted}" is not connected. ${known}`;
     const how = ids.length > 1 ? "--provider and --model" : "--model or set WAVE_MODEL";
     return `No model is chosen. Pick one in the interface, or pass ${how}. ${known}`;
   }
 
-  private savedProviders(): ReturnType<typeof readSavedProviders> {
-    try {
-      return readSavedProviders();
-    } catch (error) {
-      this.problems.push(toProblem(error));
-      return [];
-    }
-  }
-
-  private tokenCount(variable: string): number | undefined {
-    const text = this.env[variable]?.trim();
-    if (!text) return undefined;
-    if (/^[1-9]\d*$/.test(text)) return Number(text);
-    this.problems.push({ code: "settings", message: `${variable} must be a positive whole number, not "${text}".` });
-    return undefined;
-  }
-
+  /** Also those that a higher layer replaces, which commands could still find in the files. */
   private knownKeys(): (string | undefined)[] {
-    const variables = ["WAVE_API_KEY", ...presets.flatMap((preset) => preset.keyVariables)];
-    const headers = { ...parseHeaders(this.env.WAVE_CUSTOM_HEADERS ?? ""), ...this.overrides.defaultHeaders };
+    const valuesOf = (name: string): string[] => [process.env[name] ?? "", ...this.resolver.list("env.*", name)];
+    const { defaultHeaders = {}, subagentHeaders = {} } = this.overrides;
+    const headers = [
+      ...valuesOf("WAVE_CUSTOM_HEADERS").map(parseHeaders),
+      defaultHeaders,
+      ...Object.values(subagentHeaders),
+    ];
+    const account = storedAccount();
     return [
       savedToken(),
+      account?.SSO_TOKEN,
+      account?.SSO_REFRESH_TOKEN,
       ...this.connections.map((connection) => connection.apiKey),
-      ...variables.flatMap((name) => [this.env[name]?.trim(), process.env[name]?.trim()]),
-      ...Object.entries(headers)
+      ...["WAVE_API_KEY", ...presets.flatMap((preset) => preset.keyVariables)]
+        .flatMap(valuesOf)
+        .map((key) => key.trim()),
+      ...headers
+        .flatMap(Object.entries<string>)
         .filter(([name]) => /auth|key|token|secret|cookie/i.test(name))
         .map(([, value]) => value.replace(/^(Bearer|Basic) +/i, "")),
     ];
   }
 }
-
-const systemLocale = (): string => Intl.DateTimeFormat().resolvedOptions().locale;

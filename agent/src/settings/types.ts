@@ -1,6 +1,27 @@
-import type { Api } from "@wavedeck/protocol";
+import type { Api, PermissionMode } from "@wavedeck/protocol";
 
 export type Env = Readonly<Record<string, string | undefined>>;
+
+/** Command-line or library options. They beat every file and are never stored. */
+export interface Overrides {
+  baseURL?: string;
+  apiKey?: string;
+  api?: Api;
+  serverUrl?: string;
+  provider?: string;
+  model?: string;
+  fastModel?: string;
+  permissionMode?: PermissionMode;
+  language?: string;
+  maxInputTokens?: number;
+  maxTokens?: number;
+  autoMemoryEnabled?: boolean;
+  autoMemoryFrequency?: number;
+  defaultHeaders?: Record<string, string>;
+  subagentHeaders?: Record<string, Record<string, string>>;
+  fetch?: typeof fetch;
+  trustProject?: boolean;
+}
 
 export interface Endpoint {
   api: Api;
@@ -11,6 +32,8 @@ export interface Endpoint {
   env: Env;
   /** An embedding program's own transport. */
   fetch?: typeof fetch;
+  /** The server that renews `apiKey`, where that is the token of a login. */
+  login?: Endpoint;
 }
 
 /** Everything needed to call one model. */

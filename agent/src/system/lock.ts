@@ -26,12 +26,12 @@ export async function tryLock(name: string): Promise<Release | undefined> {
 }
 
 /** For the moment that it takes to read, change and write a shared file. */
-export async function withLock<T>(name: string, change: () => T): Promise<T> {
+export async function withLock<T>(name: string, change: () => T | Promise<T>): Promise<T> {
   for (let attempt = 0; attempt < 500; attempt++) {
     const release = await tryLock(name);
     if (release) {
       try {
-        return change();
+        return await change();
       } finally {
         release();
       }

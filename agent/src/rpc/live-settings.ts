@@ -1,0 +1,82 @@
+import { homedir } from "node:os";
+import { ProblemError, type Setup } from "@wavedeck/protocol";
+import { followPolicy } from "../organisation/follow.ts";
+import type { Login } from "../organisation/login.ts";
+import { folderInstructionPaths, userInstructionsPath } from "../sessions/settings-view.ts";
+import { setupOf } from "../sessions/setup.ts";
+import { accountPath } from "../settings/account.ts";
+import { managedSettingsPath, settingsPaths, userSettingsPath } from "../settings/file.ts";
+import { providersPath } from "../settings/providers.ts";
+import { Settings } from "../settings/settings.ts";
+import { followIdeTrust, trustPath } from "../settings/trust.ts";
+
+const MOST_WATCHED = 32;
+
+/** Keeps views in step with the files. Turns do not depend on it: each reads them for itself. */
+export class LiveSettings {
+  /** By folder, the one asked about last at the end. The empty name stands for the user's own files. */
+  private readonly watchers = new Map<string, Promise<() => Promise<void>>>();
+  private readonly stopFollowing = followPolicy(() => new Settings());
+  private attempt?: Login;
+
+  constructor(private readonly tell: (setup: Setup) => Promise<void>) {}
+
+  watch(cwd?: string): void {
+    if (cwd !== undefined) {
+      const { user: _, ...own } = settingsPaths(cwd);
+      this.keepWatching(cwd, cwd, [...Object.values(own), ...folderInstructionPaths(cwd)]);
+    }
+    const files = [userSettingsPath, userInstructionsPath, managedSettingsPath, accountPath, providersPath, trustPath];
+    this.keepWatching(
+      "",
+      homedir(),
+      files.map((path) => path()),
+    );
+  }
+
+  async announce(): Promise<Setup> {
+    const setup = setupOf();
+    await this.tell(setup);
+    return setup;
+  }
+
+  async followIde(root: string, trusted: boolean): Promise<void> {
+    // If this cannot be stored the folder stays untrusted, and the question says so.
+    await followIdeTrust(root, trusted).catch(() => {});
+  }
+
+  get login(): Login {
+    if (this.attempt) return this.attempt;
+    throw new ProblemError("notFound", "No login is under way. Start it again.");
+  }
+
+  async startLogin(): Promise<string> {
+    const login = await (await import("../organisation/login.ts")).Login.start();
+    this.attempt?.cancel();
+    this.attempt = login;
+    return login.url;
+  }
+
+  async dispose(): Promise<void> {
+    this.stopFollowing();
+    this.attempt?.cancel();
+    await Promise.all([...this.watchers.keys()].map((name) => this.stopWatching(name)));
+  }
+
+  private keepWatching(name: string, root: string, files: string[]): void {
+    const changed = (): void => void this.announce().catch(() => {});
+    const watcher =
+      this.watchers.get(name) ??
+      import("../settings/watcher.ts").then(({ watchFiles }) => watchFiles(root, files, changed));
+    this.watchers.delete(name);
+    this.watchers.set(name, watcher);
+    const [oldest] = this.watchers.keys();
+    if (oldest !== undefined && this.watchers.size > MOST_WATCHED) void this.stopWatching(oldest);
+  }
+
+  private async stopWatching(name: string): Promise<void> {
+    const watcher = this.watchers.get(name);
+    this.watchers.delete(name);
+    await (await watcher)?.();
+  }
+}

@@ -1,0 +1,88 @@
+import { type Problem, type SettingsLayer, toProblem } from "@wavedeck/protocol";
+import { getNodeValue, type Node } from "jsonc-parser";
+import { validate } from "../system/validate.ts";
+import { definitionOf } from "./definitions.ts";
+import { lineAt, parseJsonc } from "./jsonc.ts";
+import { type Key, keyAt } from "./keys.ts";
+
+/** One value of one layer, or one element of a list. */
+export interface Entry extends Key {
+  value: unknown;
+  layer: SettingsLayer;
+  /** The file and line, for messages. */
+  source?: string;
+}
+
+export interface Interpreted {
+  entries: Entry[];
+  problems: Problem[];
+  /** Where each setting stands, as it is spelled there, wrong values included. */
+  places: { key: string; written: string[] }[];
+  /** Why some deny rules may be missing from the entries. */
+  lostDenials?: Problem;
+}
+
+/** These choose programs that run for every session. */
+const SYSTEM_ONLY = ["env.WAVE_SHELL", "env.WAVE_GIT_BASH_PATH", "env.WAVE_PLUGIN_GIT_TIMEOUT_MS"];
+
+/** Why a layer cannot set a key at all. */
+export function misplaced({ key, path }: Key, layer: SettingsLayer): string | undefined {
+  if (SYSTEM_ONLY.includes(key)) return "it is read only from the system's environment";
+  if (key === "env.WAVE_SERVER_URL" && layer !== "user") return "it can be set only in the user's settings";
+  return path[0] === "env" && !/^[^=\0]+$/.test(path[1] ?? "") ? "this is no name for a variable" : undefined;
+}
+
+/** Takes each value by itself, so that a wrong one voids no other. Throws if the text is not JSON. */
+export function interpret(file: string, text: string, layer: SettingsLayer): Interpreted {
+  const result: Interpreted = { entries: [], problems: [], places: [] };
+  const sourceOf = (node: Node): string => `${file}, line ${lineAt(text, node.offset)}`;
+
+  function complain(node: Node, key: string, cause: string): void {
+    const problem: Problem = { code: "settings", message: `${sourceOf(node)}: ${key}: ${cause}.` };
+    result.problems.push(problem);
+    if (/^permissions(\.deny)?$/i.test(key)) result.lostDenials ??= problem;
+  }
+
+  function take(node: Node, key: Key): void {
+    const value: unknown = getNodeValue(node);
+    if (value === null || (value === "" && key.pattern !== "env.*")) return;
+    try {
+      const checked = validate(definitionOf(key.pattern).schema, value, "");
+      result.entries.push({ ...key, value: checked, layer, source: sourceOf(node) });
+    } catch (error) {
+      complain(node, key.key, toProblem(error).message.slice(": ".length));
+    }
+  }
+
+  function visit(node: Node, written: string[]): void {
+    const key = keyAt(written);
+    const dotted = written.join(".");
+    if (key === "group") {
+      if (node.type === "object") visitAll(node, written);
+      else if (node.type !== "null") complain(node, dotted, "expected an object");
+    } else if (key) {
+      result.places.push({ key: key.key, written });
+      const cause = misplaced(key, layer);
+      const isList = node.type === "array" && definitionOf(key.pattern).list;
+      if (!cause) for (const element of isList ? (node.children ?? []) : [node]) take(element, key);
+      else if (layer !== "managed") complain(node, key.key, cause);
+      // Other tools' keys are welcome, but these look like rules that the user is counting on.
+    } else if (/^(permission|deny$|allow$)/i.test(dotted)) {
+      const cause = 'this is no setting, so it has no effect. Rules go in "permissions": { "allow": [], "deny": [] }';
+      result.problems.push({ code: "settings", message: `${sourceOf(node)}: ${dotted}: ${cause}.` });
+    }
+  }
+
+  function visitAll(object: Node | undefined, written: string[]): void {
+    for (const { children: [name, value] = [] } of object?.children ?? []) {
+      if (name && value) visit(value, [...written, name.value]);
+    }
+  }
+
+  const root = parseJsonc(file, text);
+  // The server's answer is cached whole.
+  const cached = (): Node | undefined =>
+    root?.children?.find(({ children }) => children?.[0]?.value === "settings")?.children?.[1];
+  visitAll(layer === "managed" ? cached() : root, []);
+  return result;
+}
