@@ -1,14 +1,16 @@
 import "./app.css";
 import { useAtomValue } from "jotai";
-import type { ReactNode } from "react";
-import { Chat } from "../chat/Chat.tsx";
+import { type ReactNode, Suspense } from "react";
 import { ModelsView } from "../connect/ModelsView.tsx";
+import { dialogAtom } from "../navigation/dialog.ts";
 import { openChatAtom, screenAtom } from "../navigation/navigation.ts";
+import { Panes } from "../panes/Panes.tsx";
 import { localHost } from "../rpc/hosts.ts";
 import { SessionList } from "../session-list/SessionList.tsx";
 import { Boundary } from "../ui/Boundary.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Icon, type IconName } from "../ui/Icon.tsx";
+import { Loading } from "../ui/Loading.tsx";
 import { useMessages } from "./messages.ts";
 
 export function App(): ReactNode {
@@ -58,15 +60,26 @@ export function App(): ReactNode {
 
 function Workbench(): ReactNode {
   const screen = useAtomValue(screenAtom);
-  const address = useAtomValue(openChatAtom);
+  const dialog = useAtomValue(dialogAtom);
   return (
     <main className="workbench" data-screen={screen}>
       <SessionList />
-      <div className="pane">
-        {screen === "models" ? <ModelsView host={address.host} /> : <Chat address={address} />}
+      <div className="page">
+        <Suspense fallback={<Loading />}>
+          <Page />
+        </Suspense>
       </div>
+      {dialog}
     </main>
   );
+}
+
+/** What stands beside the list. Any other page takes the place of the panes, which come back as they were. */
+function Page(): ReactNode {
+  const screen = useAtomValue(screenAtom);
+  const { host } = useAtomValue(openChatAtom);
+  if (screen === "models") return <ModelsView host={host} />;
+  return <Panes />;
 }
 
 function DeadEnd(props: { icon: IconName; title: string; advice: string; children: ReactNode }): ReactNode {

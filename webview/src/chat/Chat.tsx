@@ -5,7 +5,7 @@ import { type KeyboardEvent, type ReactNode, type Ref, useEffect, useRef, useSta
 import { focusAsk } from "../asks/AskCard.tsx";
 import { Composer } from "../composer/Composer.tsx";
 import { ConnectScreen } from "../connect/ConnectScreen.tsx";
-import { type ChatAddress, openModels } from "../navigation/navigation.ts";
+import { type ChatAddress, openChatAtom, openModels } from "../navigation/navigation.ts";
 import { ContextMeter } from "../pickers/ContextMeter.tsx";
 import { ModelPicker } from "../pickers/ModelPicker.tsx";
 import { ModePicker } from "../pickers/ModePicker.tsx";
@@ -38,7 +38,7 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
   const focusComposer = (): void => field.current?.focus();
   const writableChat = blocker ? null : address;
   useEffect(() => {
-    if (writableChat) field.current?.focus();
+    if (writableChat === store.get(openChatAtom)) field.current?.focus();
   }, [writableChat]);
 
   const stop = (): void => {

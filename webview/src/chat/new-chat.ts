@@ -2,7 +2,7 @@ import { type ModelRef, type PermissionMode, type Prompt, toProblem } from "@wav
 import { atom } from "jotai";
 import { draftOf } from "../composer/draft.ts";
 import { setupAtomOf } from "../connect/setup.ts";
-import { openChat, openChatAtom } from "../navigation/navigation.ts";
+import { replaceChat } from "../navigation/navigation.ts";
 import { type Host, perHost } from "../rpc/host.ts";
 import { store } from "../rpc/store.ts";
 import { sessionOf } from "../session/session.ts";
@@ -47,7 +47,9 @@ class NewChat {
 
   private async deliver(id: string, prompt: Prompt): Promise<string> {
     const { cwd, model, mode } = store.get(this.settingsAtom);
-    const settings = { cwd: cwd ?? "", model: model ?? undefined, mode };
+    // Only a model that the user picked is pinned. Otherwise the session follows the default as it changes.
+    const picked = store.get(this.chosenAtom).model;
+    const settings = { cwd: cwd ?? "", model: picked === model ? picked : undefined, mode };
     const key = JSON.stringify([id, settings]);
     const retried = this.attempt?.key === key ? this.attempt : undefined;
     const { sessionId } = retried ?? (await this.host.request("session/create", settings));
@@ -74,7 +76,7 @@ class NewChat {
     // Only the folder carries over: a lenient mode must be chosen anew for each chat.
     store.set(this.chosenAtom, ({ cwd }) => ({ cwd }));
     draftOf({ host, sessionId }).restore(draftOf({ host, sessionId: null }).take());
-    if (store.get(openChatAtom).sessionId === null) openChat({ host, sessionId });
+    replaceChat({ host, sessionId: null }, { host, sessionId });
   }
 }
 

@@ -4,7 +4,7 @@ import { type DOMAttributes, type KeyboardEvent, useRef } from "react";
 const IME_KEY_CODE = 229;
 
 interface Composition {
-  handlers: DOMAttributes<HTMLTextAreaElement>;
+  handlers: DOMAttributes<HTMLElement>;
   /** Whether the key belongs to an input method, like the Enter that confirms a candidate. */
   owns(event: KeyboardEvent): boolean;
 }

@@ -1,48 +1,127 @@
 import { atom } from "jotai";
-import type { Host } from "../rpc/host.ts";
 import { hosts, localHost } from "../rpc/hosts.ts";
 import { store } from "../rpc/store.ts";
+import {
+  type ChatAddress,
+  focusedIdAtom,
+  focusedPaneAtom,
+  mostPanes,
+  newPane,
+  type Pane,
+  panesAtom,
+  sameChat,
+} from "./panes.ts";
 
-/** A new chat has no session until its first message. */
-export interface ChatAddress {
-  host: Host;
-  sessionId: string | null;
-}
-
-export const openChatAtom = atom<ChatAddress>({ host: localHost, sessionId: null });
+export type { ChatAddress, SessionAddress } from "./panes.ts";
 
 /** What is in front. Where there is room, the list stands beside the chat, and the two look the same. */
-export const screenAtom = atom<"chat" | "sessions" | "models">("chat");
+export const screenAtom = atom<"chat" | "sessions" | "models" | "board">("chat");
 
-export function hashOf({ host, sessionId }: ChatAddress): string {
-  return sessionId ? `#/${host.id}/${sessionId}` : "#/";
+/** The chat in the focused pane. */
+export const openChatAtom = atom((get) => get(focusedPaneAtom).address);
+
+export function hashOf(...addresses: ChatAddress[]): string {
+  return `#${addresses.map(({ host, sessionId }) => (sessionId ? `/${host.id}/${sessionId}` : "/")).join(",")}`;
 }
 
+/** In the pane that has it already, or else in the focused one. */
 export function openChat(address: ChatAddress): void {
-  if (location.hash !== hashOf(address)) history.pushState(null, "", hashOf(address));
-  show(address);
+  const { id } = paneOf(address) ?? store.get(focusedPaneAtom);
+  putIn(id, address);
+  bringToFront(id);
+}
+
+/** In a new pane next to another. When there is no room for one more, it takes that pane's neighbour. */
+export function openBeside(
+  address: ChatAddress,
+  anchor = store.get(focusedPaneAtom),
+  side: "before" | "after" = "after",
+): void {
+  const panes = store.get(panesAtom);
+  const at = panes.findIndex(({ id }) => id === anchor.id);
+  const step = side === "after" ? 1 : -1;
+  const neighbour = panes.length >= mostPanes() ? (panes[at + step] ?? panes[at - step]) : undefined;
+  const pane = paneOf(address) ?? neighbour ?? newPane(address);
+  if (panes.includes(pane)) putIn(pane.id, address);
+  else arrange(panes.toSpliced(at + Math.max(step, 0), 0, pane));
+  bringToFront(pane.id);
+}
+
+export function newChatAddress(): ChatAddress {
+  return { host: store.get(openChatAtom).host, sessionId: null };
 }
 
 export function openNewChat(): void {
-  openChat({ host: store.get(openChatAtom).host, sessionId: null });
+  openChat(newChatAddress());
 }
 
 export function openModels(): void {
   store.set(screenAtom, "models");
 }
 
-/** The address bar names the open session, so that a reload and the Back button both work. */
+/** Leaves alone what is in front and what has the focus. */
+export function replaceChat(shown: ChatAddress, next: ChatAddress): void {
+  const pane = paneOf(shown);
+  if (pane) putIn(pane.id, next);
+}
+
+/** The last pane stays, with a new chat in it. */
+export function closeChat(address: ChatAddress): void {
+  const panes = store.get(panesAtom);
+  const at = panes.findIndex((pane) => sameChat(pane.address, address));
+  const heir = panes[at + 1] ?? panes[at - 1];
+  if (at < 0 || !heir) {
+    replaceChat(address, newChatAddress());
+    return;
+  }
+  const hadFocus = store.get(focusedPaneAtom) === panes[at];
+  arrange(panes.toSpliced(at, 1));
+  if (!hadFocus) return;
+  store.set(focusedIdAtom, heir.id);
+  putIn(heir.id, heir.address);
+}
+
+export function paneOf(address: ChatAddress): Pane | undefined {
+  return store.get(panesAtom).find((pane) => sameChat(pane.address, address));
+}
+
+/** The address bar names the open sessions, so that a reload and the Back button both work. */
 export function followAddressBar(): void {
   const read = (): void => {
-    const [, hostId, sessionId] = location.hash.split("/");
-    const host = hosts.find(({ id }) => id === hostId);
-    show(host && sessionId ? { host, sessionId } : { host: localHost, sessionId: null });
+    const addresses = new Map(
+      location.hash
+        .split(",")
+        .map(parseAddress)
+        .map((each) => [hashOf(each), each]),
+    );
+    const known = store.get(panesAtom);
+    const panes = [...addresses.values()].map((address, at) => ({ ...(known[at] ?? newPane(address)), address }));
+    store.set(panesAtom, panes);
+    store.set(screenAtom, "chat");
   };
   addEventListener("popstate", read);
   read();
 }
 
-function show(address: ChatAddress): void {
-  store.set(openChatAtom, address);
+function parseAddress(part: string): ChatAddress {
+  const [, hostId, sessionId] = part.split("/");
+  const host = hosts.find(({ id }) => id === hostId);
+  return host && sessionId ? { host, sessionId } : { host: localHost, sessionId: null };
+}
+
+/** The address is copied, since a new one is what tells a focused pane to put the caret in its composer. */
+function putIn(id: number, address: ChatAddress): void {
+  arrange(store.get(panesAtom).map((pane) => (pane.id === id ? { ...pane, address: { ...address } } : pane)));
+}
+
+function arrange(panes: Pane[]): void {
+  const resized = panes.length !== store.get(panesAtom).length;
+  store.set(panesAtom, resized ? panes.map((pane) => ({ ...pane, share: 1 })) : panes);
+  const hash = hashOf(...panes.map(({ address }) => address));
+  if (location.hash !== hash) history.pushState(null, "", hash);
+}
+
+function bringToFront(id: number): void {
+  store.set(focusedIdAtom, id);
   store.set(screenAtom, "chat");
 }

@@ -1,25 +1,23 @@
 import "./session-list.css";
 import { useAtomValue } from "jotai";
-import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, type UIEvent, useEffect, useRef } from "react";
+import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useEffect, useRef } from "react";
 import { formatMoment } from "../i18n/format.ts";
 import { languageAtom } from "../i18n/messages.ts";
 import { hashOf, openChat, openChatAtom, openNewChat, screenAtom } from "../navigation/navigation.ts";
 import { SettingsMenu } from "../preferences/SettingsMenu.tsx";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import { sessionOf } from "../session/session.ts";
-import { Button, IconButton } from "../ui/Button.tsx";
+import { IconButton } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { Loading } from "../ui/Loading.tsx";
 import { baseName } from "../ui/paths.ts";
-import { type ListedSession, listedSessionsAtom, listProgressAtom, loadMoreSessions } from "./listing.ts";
+import { type ListedSession, listedSessionsAtom, listProgressAtom, reloadSessions } from "./listing.ts";
 import { useMessages } from "./messages.ts";
-
-const PRELOAD_PX = 400;
 
 export function SessionList(): ReactNode {
   const t = useMessages();
   const sessions = useAtomValue(listedSessionsAtom);
-  const { started, hasMore, problem } = useAtomValue(listProgressAtom);
+  const { complete: started, problem } = useAtomValue(listProgressAtom);
   const open = useAtomValue(openChatAtom);
   const openIndex = sessions.findIndex(({ host, summary }) => host === open.host && summary.id === open.sessionId);
 
@@ -37,7 +35,7 @@ export function SessionList(): ReactNode {
         <IconButton icon="add" label={t.newChat} onClick={openNewChat} />
         <SettingsMenu />
       </div>
-      <div className="session-list-body" onScroll={loadMoreNearEnd}>
+      <div className="session-list-body">
         <ul className="plain-list" onKeyDown={moveFocus}>
           {sessions.map((session, index) => (
             <SessionRow
@@ -48,13 +46,8 @@ export function SessionList(): ReactNode {
             />
           ))}
         </ul>
-        {problem && <ProblemView problem={problem} onRetry={loadMoreSessions} />}
+        {problem && <ProblemView problem={problem} onRetry={reloadSessions} />}
         {!problem && !started && <Loading />}
-        {!problem && hasMore && (
-          <Button variant="link" onClick={loadMoreSessions}>
-            {t.showOlder}
-          </Button>
-        )}
         {started && sessions.length === 0 && (
           <div className="empty-state">
             <p>{t.empty}</p>
@@ -63,10 +56,6 @@ export function SessionList(): ReactNode {
       </div>
     </nav>
   );
-}
-
-function loadMoreNearEnd({ currentTarget: list }: UIEvent<HTMLElement>): void {
-  if (list.scrollHeight - list.scrollTop - list.clientHeight < PRELOAD_PX) loadMoreSessions();
 }
 
 /** The list is one tab stop, and the arrow keys move within it. */

@@ -1,79 +1,144 @@
-import { type Problem, type SessionSummary, toProblem } from "@wavedeck/protocol";
+import { limits, type Problem, type SessionSummary, toProblem } from "@wavedeck/protocol";
 import { atom } from "jotai";
+import type { SessionAddress } from "../navigation/panes.ts";
 import { type Host, perHost } from "../rpc/host.ts";
 import { hosts } from "../rpc/hosts.ts";
 import { store } from "../rpc/store.ts";
+import { foldCase, normalFolder } from "./matching.ts";
 
-const PAGE_SIZE = 40;
+/** Small, so that the tree appears before the rest of a long list is read. */
+const FIRST_PAGE = 50;
 
-interface Progress {
-  /** Undefined before the first page, null after the last. */
-  cursor?: string | null;
-  problem?: Problem;
+/** Has all that grouping and filtering need worked out, since they run over every session on each key. */
+export interface ListedSession extends SessionAddress {
+  summary: SessionSummary;
+  /** The same for all sessions of one folder on one host. */
+  group: string;
+  foldedTitle: string;
 }
 
-/** The pages of one host's sessions that have been loaded, kept current by its notifications. */
+export function listed(host: Host, summary: SessionSummary): ListedSession {
+  const group = groupKey(host, summary.cwd);
+  return { host, sessionId: summary.id, summary, group, foldedTitle: foldCase(summary.title) };
+}
+
+export function groupKey(host: Host, folder: string): string {
+  return `${host.id}:${normalFolder(folder)}`;
+}
+
+/** Every page of a host's sessions, most recently active first. */
+export async function* sessionPages(host: Host, all?: boolean): AsyncGenerator<SessionSummary[]> {
+  let cursor: string | undefined;
+  do {
+    const page = await host.request("session/list", { cursor, all, limit: cursor ? limits.page : FIRST_PAGE });
+    yield page.data;
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+}
+
+/** All of one host's sessions, kept current by its notifications. */
 class Listing {
-  readonly summariesAtom = atom<ReadonlyMap<string, SessionSummary>>(new Map());
-  readonly progressAtom = atom<Progress>({});
-  /** Changes that arrive while a page loads, and so may be newer than the page. */
-  private changedMeanwhile?: SessionSummary[];
+  /** Newest created first. */
+  readonly sessionsAtom = atom<readonly ListedSession[]>([]);
+  readonly progressAtom = atom<{ complete?: boolean; problem?: Problem }>({});
+  private readonly byId = new Map<string, ListedSession>();
+  /** Titles that are shown while the agent has yet to store them. */
+  private readonly hopedTitles = new Map<string, string>();
+  private added: string[] = [];
+  /** What notifications told of since the current load began, which is newer than its pages. */
+  private notified = new Set<string>();
 
   constructor(private readonly host: Host) {
     host.on("session/changed", (summary) => {
-      this.changedMeanwhile?.push(summary);
-      store.set(this.summariesAtom, (known) => new Map(known).set(summary.id, summary));
+      this.notified.add(summary.id);
+      this.put(summary);
+      this.publish();
     });
-    host.whenConnected(() => void this.load(undefined));
+    host.on("session/removed", ({ sessionId }) => {
+      this.notified.add(sessionId);
+      this.byId.delete(sessionId);
+      this.publish();
+    });
+    host.whenConnected(() => void this.load());
   }
 
-  loadMore(): void {
-    const { cursor } = store.get(this.progressAtom);
-    if (cursor !== null && !this.changedMeanwhile) void this.load(cursor);
+  get(id: string): ListedSession | undefined {
+    return this.byId.get(id);
   }
 
-  /** The first page replaces everything, because any status from before a reconnection is stale. */
-  private async load(cursor: string | undefined): Promise<void> {
-    const changed: SessionSummary[] = [];
-    this.changedMeanwhile = changed;
+  /** What is known stays in view meanwhile, so that a reconnection does not empty the tree. */
+  async load(): Promise<void> {
+    const notified = new Set<string>();
+    const unseen = new Set(this.byId.keys());
+    this.notified = notified;
+    store.set(this.progressAtom, {});
     try {
-      const page = await this.host.request("session/list", { cursor, limit: PAGE_SIZE });
-      const kept = cursor ? store.get(this.summariesAtom).values() : [];
-      const summaries = [...kept, ...page.data, ...changed];
-      store.set(this.summariesAtom, new Map(summaries.map((summary) => [summary.id, summary])));
-      store.set(this.progressAtom, { cursor: page.nextCursor });
+      for await (const page of sessionPages(this.host)) {
+        for (const summary of page) {
+          unseen.delete(summary.id);
+          if (!notified.has(summary.id)) this.put(summary);
+        }
+        this.publish();
+      }
+      for (const id of unseen) if (!notified.has(id)) this.byId.delete(id);
+      this.publish();
+      store.set(this.progressAtom, { complete: true });
     } catch (error) {
       const problem = toProblem(error);
-      if (problem.code !== "disconnected") store.set(this.progressAtom, { cursor, problem });
-    } finally {
-      this.changedMeanwhile = undefined;
+      if (problem.code !== "disconnected") store.set(this.progressAtom, { problem });
     }
+  }
+
+  /** Shows the title at once, and the old one again if the agent refuses. */
+  async rename(id: string, title: string): Promise<void> {
+    const before = this.get(id)?.summary.title;
+    this.hopedTitles.set(id, title);
+    this.retitle(id, title);
+    try {
+      await this.host.request("session/rename", { sessionId: id, title }).finally(() => this.hopedTitles.delete(id));
+    } catch (error) {
+      this.retitle(id, before ?? "");
+      throw error;
+    }
+  }
+
+  private retitle(id: string, title: string): void {
+    const known = this.get(id);
+    if (known) this.put({ ...known.summary, title });
+    this.publish();
+  }
+
+  private put(summary: SessionSummary): void {
+    const title = this.hopedTitles.get(summary.id) ?? summary.title;
+    if (!this.byId.has(summary.id)) this.added.push(summary.id);
+    this.byId.set(summary.id, listed(this.host, { ...summary, title }));
+  }
+
+  /** Starts from the order so far, which leaves the sort next to nothing to do. */
+  private publish(): void {
+    const ids = [...store.get(this.sessionsAtom).map(({ sessionId }) => sessionId), ...this.added];
+    this.added = [];
+    const sessions = ids.map((id) => this.byId.get(id)).filter((session) => session !== undefined);
+    store.set(this.sessionsAtom, sessions.sort(newestFirst));
   }
 }
 
-const listingOf = perHost((host) => new Listing(host));
-
-export interface ListedSession {
-  host: Host;
-  summary: SessionSummary;
+function newestFirst(a: ListedSession, b: ListedSession): number {
+  return b.summary.createdAt - a.summary.createdAt;
 }
 
-/** Every host's sessions together, most recently active first. */
-export const listedSessionsAtom = atom((get): ListedSession[] =>
-  hosts
-    .flatMap((host) => Array.from(get(listingOf(host).summariesAtom).values(), (summary) => ({ host, summary })))
-    .sort((a, b) => b.summary.updatedAt - a.summary.updatedAt),
+export const listingOf = perHost((host) => new Listing(host));
+
+/** Every host's sessions, a host at a time. */
+export const listedSessionsAtom = atom((get) =>
+  ([] as ListedSession[]).concat(...hosts.map((host) => get(listingOf(host).sessionsAtom))),
 );
 
 export const listProgressAtom = atom((get) => {
   const all = hosts.map((host) => get(listingOf(host).progressAtom));
-  return {
-    started: all.some(({ cursor }) => cursor !== undefined),
-    hasMore: all.some(({ cursor }) => cursor),
-    problem: all.find(({ problem }) => problem)?.problem,
-  };
+  return { complete: all.every(({ complete }) => complete), problem: all.find(({ problem }) => problem)?.problem };
 });
 
-export function loadMoreSessions(): void {
-  for (const host of hosts) listingOf(host).loadMore();
+export function reloadSessions(): void {
+  for (const host of hosts) void listingOf(host).load();
 }
