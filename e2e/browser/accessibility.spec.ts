@@ -59,7 +59,7 @@ for (const width of [380, 1280]) {
       await page.keyboard.press("Escape");
       await app.button("Settings").click();
       await check(page, "settings");
-      await page.getByRole("menuitem", { name: "Models and providers…" }).click();
+      await page.getByRole("tab", { name: "Models and providers" }).click();
       await check(page, "providers");
       await app.killAgent();
       await check(page, "reconnecting");

@@ -40,8 +40,9 @@ test("an open approval and a draft survive a reload, and the draft stays in its 
 
 test("the theme and the language are remembered by the agent", async ({ app, page, box }) => {
   await app.open();
-  for (const choice of ["Dark", "简体中文"]) {
-    await app.button("Settings").click();
+  await app.button("Settings").click();
+  for (const [name, choice] of Object.entries({ Theme: "Dark", "Interface language": "简体中文" })) {
+    await page.getByRole("button", { name }).click();
     await page.getByRole("menuitemradio", { name: choice }).click();
   }
   const { client } = box.stdio();

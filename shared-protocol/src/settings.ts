@@ -39,6 +39,8 @@ export const SettingsView = z.object({
   /** By name. The key of the value differs from the name where a variable supplies it. */
   values: z.record(text, SettingValue),
   lists: z.array(SettingValue),
+  /** Those that the files set, also where a higher layer replaces them. */
+  variables: z.array(SettingValue),
   /** What a new session in the folder starts with. */
   setup: Setup,
   files: z.partialRecord(FileLayer, StoredFile),

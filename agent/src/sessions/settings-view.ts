@@ -17,7 +17,7 @@ export const folderInstructionPaths = (cwd: string): string[] => [join(cwd, "AGE
 /** All that the settings page shows, from the same resolver that the next turn will ask. */
 export function settingsView(cwd?: string): SettingsView {
   const settings = new Settings(cwd);
-  const { waiting } = settings.resolver;
+  const { entries, waiting } = settings.resolver;
   const server = settings.server?.baseURL;
   const account = server && accountAt(server);
   const candidates = cwd === undefined ? [] : folderInstructionPaths(cwd).map(stored);
@@ -25,6 +25,7 @@ export function settingsView(cwd?: string): SettingsView {
   return {
     values: shownValues(settings),
     lists: shownLists(settings),
+    variables: entries.filter(({ path, source }) => source && path[0] === "env").map((entry) => shown(settings, entry)),
     setup: setupOf(settings),
     files: Object.fromEntries(Object.entries(settingsPaths(cwd)).map(([layer, path]) => [layer, stored(path)])),
     instructions: [stored(userInstructionsPath()), ...(instructions ? [instructions] : [])],

@@ -1,12 +1,12 @@
 import "./app.css";
 import { useAtomValue } from "jotai";
 import { type ReactNode, Suspense } from "react";
-import { ModelsView } from "../connect/ModelsView.tsx";
 import { dialogAtom } from "../navigation/dialog.ts";
-import { openChatAtom, screenAtom } from "../navigation/navigation.ts";
+import { screenAtom } from "../navigation/navigation.ts";
 import { Panes } from "../panes/Panes.tsx";
 import { localHost } from "../rpc/hosts.ts";
 import { SessionList } from "../session-list/SessionList.tsx";
+import { SettingsScreen } from "../settings/SettingsScreen.tsx";
 import { Boundary } from "../ui/Boundary.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Icon, type IconName } from "../ui/Icon.tsx";
@@ -52,7 +52,9 @@ export function App(): ReactNode {
             </p>
           )}
         </div>
-        <Workbench />
+        <SettingsScreen>
+          <Workbench />
+        </SettingsScreen>
       </div>
     </Boundary>
   );
@@ -76,9 +78,6 @@ function Workbench(): ReactNode {
 
 /** What stands beside the list. Any other page takes the place of the panes, which come back as they were. */
 function Page(): ReactNode {
-  const screen = useAtomValue(screenAtom);
-  const { host } = useAtomValue(openChatAtom);
-  if (screen === "models") return <ModelsView host={host} />;
   return <Panes />;
 }
 

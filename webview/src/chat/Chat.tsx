@@ -5,13 +5,15 @@ import { type KeyboardEvent, type ReactNode, type Ref, useEffect, useRef, useSta
 import { focusAsk } from "../asks/AskCard.tsx";
 import { Composer } from "../composer/Composer.tsx";
 import { ConnectScreen } from "../connect/ConnectScreen.tsx";
-import { type ChatAddress, openChatAtom, openModels } from "../navigation/navigation.ts";
+import { type ChatAddress, openChatAtom } from "../navigation/navigation.ts";
 import { ContextMeter } from "../pickers/ContextMeter.tsx";
 import { ModelPicker } from "../pickers/ModelPicker.tsx";
 import { ModePicker } from "../pickers/ModePicker.tsx";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import { store } from "../rpc/store.ts";
 import { isBusy, type Session } from "../session/session.ts";
+import { SettingsNotices } from "../settings/Notices.tsx";
+import { openModels, settingsCommands } from "../settings/open.ts";
 import { Transcript, type TranscriptHandle } from "../transcript/Transcript.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
@@ -46,9 +48,11 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
     focusComposer();
   };
   const send = (steer: boolean): void => {
-    if (store.get(draft.typedAtom).text.trim() === "/model") {
+    const text = store.get(draft.typedAtom).text.trim();
+    const command = text === "/model" ? () => setPickingModel(true) : settingsCommands.get(text);
+    if (command) {
       draft.edit((typed) => ({ ...typed, text: "" }));
-      setPickingModel(true);
+      command();
     } else {
       chat.send(steer && busy);
       transcript.current?.scrollToEnd();
@@ -67,13 +71,14 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
     if (session) return <SessionBody key={session.id} session={session} transcript={transcript} />;
     if (!setup) return <Loading />;
     if (!chat.model) return <ConnectScreen host={host} />;
-    return <Welcome host={host} cwd={cwd} problems={setup.problems} onPick={(path) => chat.choose({ cwd: path })} />;
+    return <Welcome host={host} cwd={cwd} onPick={(path) => chat.choose({ cwd: path })} />;
   };
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: these are shortcuts for controls inside it
     <div className="chat" onKeyDown={handleKey} {...fileDrop}>
       <ChatHeader host={host} title={session ? state?.title : t.newChat} cwd={state?.cwd} />
+      <SettingsNotices host={host} cwd={cwd} />
       {body()}
       <div className="dock column">
         {session && state && (

@@ -1,8 +1,8 @@
 import { useAtomValue, useSetAtom } from "jotai";
 import type { ReactNode } from "react";
 import { openNewChat, screenAtom } from "../navigation/navigation.ts";
-import { SettingsMenu } from "../preferences/SettingsMenu.tsx";
 import type { Host } from "../rpc/host.ts";
+import { SettingsButton } from "../settings/SettingsButton.tsx";
 import { IconButton } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { baseName, withTilde } from "../ui/paths.ts";
@@ -31,7 +31,7 @@ export function ChatHeader({ host, title, cwd }: { host: Host; title?: string; c
       )}
       <span className="line narrow-only">
         <IconButton icon="add" label={t.newChat} onClick={openNewChat} />
-        <SettingsMenu />
+        <SettingsButton />
       </span>
     </div>
   );

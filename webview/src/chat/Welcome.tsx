@@ -1,8 +1,6 @@
-import type { Problem } from "@wavedeck/protocol";
 import { useAtomValue } from "jotai";
 import { type ReactNode, useState } from "react";
 import { FolderDialog } from "../folders/FolderDialog.tsx";
-import { ProblemView } from "../problems/ProblemView.tsx";
 import type { Host } from "../rpc/host.ts";
 import { Button } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
@@ -13,11 +11,10 @@ import { useMessages } from "./messages.ts";
 interface WelcomeProps {
   host: Host;
   cwd: string | null;
-  problems: Problem[];
   onPick(cwd: string): void;
 }
 
-export function Welcome({ host, cwd, problems, onPick }: WelcomeProps): ReactNode {
+export function Welcome({ host, cwd, onPick }: WelcomeProps): ReactNode {
   const t = useMessages();
   const home = useAtomValue(host.infoAtom)?.home;
   const [picking, setPicking] = useState(false);
@@ -46,9 +43,6 @@ export function Welcome({ host, cwd, problems, onPick }: WelcomeProps): ReactNod
             {t.chooseFolder}
           </Button>
         )}
-        {problems.map((problem) => (
-          <ProblemView key={problem.message} problem={problem} />
-        ))}
       </div>
       {picking && <FolderDialog host={host} onPick={pick} onClose={() => setPicking(false)} />}
     </>

@@ -1,11 +1,11 @@
 import { type ModelRef, type PermissionMode, type Prompt, toProblem } from "@wavedeck/protocol";
 import { atom } from "jotai";
 import { draftOf } from "../composer/draft.ts";
-import { setupAtomOf } from "../connect/setup.ts";
 import { replaceChat } from "../navigation/navigation.ts";
 import { type Host, perHost } from "../rpc/host.ts";
 import { store } from "../rpc/store.ts";
 import { sessionOf } from "../session/session.ts";
+import { settingsOf } from "../settings/view.ts";
 
 export interface Choices {
   cwd?: string;
@@ -17,11 +17,11 @@ export interface Choices {
 class NewChat {
   private readonly chosenAtom = atom<Choices>({});
   readonly settingsAtom = atom((get) => {
-    const setup = get(setupAtomOf(this.host));
-    const { cwd, model, mode } = get(this.chosenAtom);
+    const { cwd = get(this.host.infoAtom)?.folder ?? null, model, mode } = get(this.chosenAtom);
+    const setup = get(settingsOf(this.host, cwd).setupAtom);
     const stillOffered = setup?.providers.some(({ id }) => id === model?.provider);
     return {
-      cwd: cwd ?? get(this.host.infoAtom)?.folder ?? null,
+      cwd,
       model: (stillOffered ? model : setup?.model) ?? null,
       mode: mode ?? setup?.mode ?? "default",
     };
@@ -46,9 +46,9 @@ class NewChat {
   }
 
   private async deliver(id: string, prompt: Prompt): Promise<string> {
-    const { cwd, model, mode } = store.get(this.settingsAtom);
-    // Only a model that the user picked is pinned. Otherwise the session follows the default as it changes.
-    const picked = store.get(this.chosenAtom).model;
+    const { cwd, model } = store.get(this.settingsAtom);
+    // Only what the user picked is pinned. Otherwise the session follows the defaults as they change.
+    const { model: picked, mode } = store.get(this.chosenAtom);
     const settings = { cwd: cwd ?? "", model: picked === model ? picked : undefined, mode };
     const key = JSON.stringify([id, settings]);
     const retried = this.attempt?.key === key ? this.attempt : undefined;

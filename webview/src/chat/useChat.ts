@@ -2,9 +2,9 @@ import type { ModelRef, PermissionMode, SessionState, Setup } from "@wavedeck/pr
 import { atom, useAtomValue } from "jotai";
 import { useLayoutEffect } from "react";
 import { type Draft, draftOf } from "../composer/draft.ts";
-import { setupAtomOf } from "../connect/setup.ts";
 import type { ChatAddress } from "../navigation/navigation.ts";
 import { type Session, sessionOf } from "../session/session.ts";
+import { settingsOf } from "../settings/view.ts";
 import { type Choices, newChatOf } from "./new-chat.ts";
 
 export type Blocker = "loading" | "noModel" | "noFolder" | "neither" | "folderMissing" | "elsewhere" | "unopened";
@@ -33,11 +33,11 @@ export function useChat(address: ChatAddress): ChatModel {
 
   const newChat = newChatOf(host);
   const draft = draftOf(address);
-  const setup = useAtomValue(setupAtomOf(host));
   const state = useAtomValue(session?.stateAtom ?? nothingAtom);
   const attachProblem = useAtomValue(session?.attachProblemAtom ?? nothingAtom);
   const settings = useAtomValue(newChat.settingsAtom);
   const { cwd, model, mode } = session ? (state ?? { cwd: null, model: null, mode: "default" as const }) : settings;
+  const setup = useAtomValue(settingsOf(host, cwd).setupAtom);
 
   const findBlocker = (): Blocker | undefined => {
     if (attachProblem) return "unopened";

@@ -16,6 +16,8 @@ export const useMessages = defineMessages({
       "/compact": "Summarise the conversation to free up context",
       "/clear": "Start again with an empty context",
       "/model": "Switch to another model",
+      "/config": "Open the settings",
+      "/login": "Log in at your organisation",
     },
   },
   "zh-CN": {
@@ -33,6 +35,8 @@ export const useMessages = defineMessages({
       "/compact": "总结对话以释放上下文",
       "/clear": "清空上下文，重新开始",
       "/model": "切换到其他模型",
+      "/config": "打开设置",
+      "/login": "登录组织账号",
     },
   },
 });

@@ -2,8 +2,8 @@ import "./connect.css";
 import { type Preset, type Provider, type ProviderDraft, presets, type Setup } from "@wavedeck/protocol";
 import { useAtomValue } from "jotai";
 import { type ReactNode, useState } from "react";
-import { ProblemView } from "../problems/ProblemView.tsx";
 import type { Host } from "../rpc/host.ts";
+import { openLogin } from "../settings/open.ts";
 import { Button } from "../ui/Button.tsx";
 import { Loading } from "../ui/Loading.tsx";
 import { useMessages } from "./messages.ts";
@@ -14,6 +14,10 @@ import { setupAtomOf } from "./setup.ts";
 export function ConnectScreen({ host, onConnected }: { host: Host; onConnected?: () => void }): ReactNode {
   const setup = useAtomValue(setupAtomOf(host));
   const [editing, setEditing] = useState<ProviderDraft>();
+  const saved = (): void => {
+    setEditing(undefined);
+    onConnected?.();
+  };
   if (!setup) return <Loading />;
   return (
     <div className="connect">
@@ -23,7 +27,7 @@ export function ConnectScreen({ host, onConnected }: { host: Host; onConnected?:
           setup={setup}
           initial={editing}
           onBack={() => setEditing(undefined)}
-          onSaved={onConnected}
+          onSaved={saved}
         />
       ) : (
         <Catalog
@@ -74,9 +78,6 @@ function Catalog({ host, setup, onPick }: { host: Host; setup: Setup; onPick(sta
         <h2 className="headline">{t.connect}</h2>
         <p className="muted">{t.intro}</p>
       </div>
-      {setup.problems.map((problem) => (
-        <ProblemView key={problem.message} problem={problem} onConnectScreen />
-      ))}
       {known(
         t.yours,
         setup.providers.filter(({ saved }) => saved),
@@ -98,6 +99,7 @@ function Catalog({ host, setup, onPick }: { host: Host; setup: Setup; onPick(sta
           <Button icon="add" onClick={pickCustom}>
             {t.custom}
           </Button>
+          <Button onClick={openLogin}>{t.organisation}</Button>
         </div>
       </Group>
     </div>

@@ -2,8 +2,6 @@ import { defineMessages, plural } from "../i18n/messages.ts";
 
 export const useMessages = defineMessages({
   en: {
-    title: "Models and providers",
-    backToChat: "Back to the chat",
     connect: "Connect a model",
     intro: "Wavedeck runs on a model of your choice. Your code and your key go only to the provider that you pick.",
     yours: "Your providers",
@@ -12,6 +10,7 @@ export const useMessages = defineMessages({
     local: "On this machine",
     other: "Anything else",
     custom: "Custom address",
+    organisation: "Organisation login",
     use: (name: string) => `Use ${name}`,
     edit: (name: string) => `Edit ${name}`,
     remove: (name: string) => `Remove ${name}`,
@@ -43,8 +42,6 @@ export const useMessages = defineMessages({
     save: "Save",
   },
   "zh-CN": {
-    title: "模型与提供商",
-    backToChat: "返回对话",
     connect: "连接模型",
     intro: "Wavedeck 使用你选择的模型。你的代码和密钥只会发送给你选定的提供商。",
     yours: "你的提供商",
@@ -53,6 +50,7 @@ export const useMessages = defineMessages({
     local: "本机服务",
     other: "其他",
     custom: "自定义地址",
+    organisation: "组织账号登录",
     use: (name) => `使用 ${name}`,
     edit: (name) => `编辑 ${name}`,
     remove: (name) => `移除 ${name}`,

@@ -15,7 +15,7 @@ import {
 export type { ChatAddress, SessionAddress } from "./panes.ts";
 
 /** What is in front. Where there is room, the list stands beside the chat, and the two look the same. */
-export const screenAtom = atom<"chat" | "sessions" | "models" | "board">("chat");
+export const screenAtom = atom<"chat" | "sessions" | "settings" | "board">("chat");
 
 /** The chat in the focused pane. */
 export const openChatAtom = atom((get) => get(focusedPaneAtom).address);
@@ -53,10 +53,6 @@ export function newChatAddress(): ChatAddress {
 
 export function openNewChat(): void {
   openChat(newChatAddress());
-}
-
-export function openModels(): void {
-  store.set(screenAtom, "models");
 }
 
 /** Leaves alone what is in front and what has the focus. */

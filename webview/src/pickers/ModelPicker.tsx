@@ -1,7 +1,7 @@
 import "./pickers.css";
 import type { ModelRef, Provider } from "@wavedeck/protocol";
 import { type ReactNode, useState } from "react";
-import { openModels } from "../navigation/navigation.ts";
+import { openModels } from "../settings/open.ts";
 import { Button } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { type Option, OptionField, OptionList, useOptions } from "../ui/OptionList.tsx";

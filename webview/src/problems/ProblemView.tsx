@@ -1,7 +1,7 @@
 import "./problems.css";
 import type { Problem, ProblemCode } from "@wavedeck/protocol";
 import type { ReactNode } from "react";
-import { openModels } from "../navigation/navigation.ts";
+import { openModels } from "../settings/open.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { useMessages, useProblemTexts } from "./messages.ts";

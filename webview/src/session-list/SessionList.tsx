@@ -4,9 +4,9 @@ import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useEffect, u
 import { formatMoment } from "../i18n/format.ts";
 import { languageAtom } from "../i18n/messages.ts";
 import { hashOf, openChat, openChatAtom, openNewChat, screenAtom } from "../navigation/navigation.ts";
-import { SettingsMenu } from "../preferences/SettingsMenu.tsx";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import { sessionOf } from "../session/session.ts";
+import { SettingsButton } from "../settings/SettingsButton.tsx";
 import { IconButton } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { Loading } from "../ui/Loading.tsx";
@@ -33,7 +33,7 @@ export function SessionList(): ReactNode {
       <div className="toolbar">
         <h1 className="grow">{t.sessions}</h1>
         <IconButton icon="add" label={t.newChat} onClick={openNewChat} />
-        <SettingsMenu />
+        <SettingsButton />
       </div>
       <div className="session-list-body">
         <ul className="plain-list" onKeyDown={moveFocus}>

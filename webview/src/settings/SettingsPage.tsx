@@ -1,0 +1,86 @@
+import "./settings.css";
+import { atom, useAtom, useAtomValue, useSetAtom } from "jotai";
+import { Tabs } from "radix-ui";
+import type { ReactNode } from "react";
+import { newChatOf } from "../chat/new-chat.ts";
+import { openChatAtom, screenAtom } from "../navigation/navigation.ts";
+import { ProblemView } from "../problems/ProblemView.tsx";
+import { sessionOf } from "../session/session.ts";
+import { IconButton } from "../ui/Button.tsx";
+import { Icon, type IconName } from "../ui/Icon.tsx";
+import { Loading } from "../ui/Loading.tsx";
+import { baseName } from "../ui/paths.ts";
+import { GlobalSection } from "./GlobalSection.tsx";
+import { ModelsSection } from "./ModelsSection.tsx";
+import { useMessages } from "./messages.ts";
+import { SettingsProblems } from "./Notices.tsx";
+import { isSettingsTab, type Section, sectionAtom, sections } from "./open.ts";
+import { PermissionsSection } from "./PermissionsSection.tsx";
+import { PersonalisationSection } from "./PersonalisationSection.tsx";
+import { ProjectSection } from "./ProjectSection.tsx";
+import { Toasts } from "./Toasts.tsx";
+import { type SectionProps, settingsOf } from "./view.ts";
+
+const parts: Record<Section, [IconName, (props: SectionProps) => ReactNode]> = {
+  global: ["settings", GlobalSection],
+  models: ["cloud", ModelsSection],
+  permissions: ["shield", PermissionsSection],
+  personalisation: ["idea", PersonalisationSection],
+  project: ["folder", ProjectSection],
+};
+
+/** The settings of the chat that the user came from. */
+const shownAtom = atom((get) => {
+  const { host, sessionId } = get(openChatAtom);
+  const state = sessionId === null ? null : get(sessionOf(host, sessionId).stateAtom);
+  return settingsOf(host, state && !state.folderMissing ? state.cwd : get(newChatOf(host).settingsAtom).cwd);
+});
+
+export function SettingsPage(): ReactNode {
+  const t = useMessages();
+  const setScreen = useSetAtom(screenAtom);
+  const [section, setSection] = useAtom(sectionAtom);
+  const settings = useAtomValue(shownAtom);
+  const { view, problem } = useAtomValue(settings.loadedAtom);
+  const [, Part] = parts[section];
+  return (
+    <main className="settings">
+      <div className="toolbar">
+        {!isSettingsTab && <IconButton icon="arrowLeft" label={t.back} onClick={() => setScreen("chat")} autoFocus />}
+        <h1 className="grow">{t.title}</h1>
+        {settings.cwd && (
+          <span className="settings-folder line muted small" title={settings.cwd}>
+            <Icon name="folder" />
+            <span className="truncate">{baseName(settings.cwd)}</span>
+          </span>
+        )}
+      </div>
+      <Tabs.Root className="settings-body" value={section} onValueChange={(value) => setSection(value as Section)}>
+        <Tabs.List className="settings-tabs" aria-label={t.sectionList} onKeyDown={arrowsEitherWay}>
+          {sections.map((name) => (
+            <Tabs.Trigger key={name} value={name} className="settings-tab">
+              <Icon name={parts[name][0]} />
+              {t.sections[name]}
+            </Tabs.Trigger>
+          ))}
+        </Tabs.List>
+        <Tabs.Content key={section} value={section} className="settings-scroll">
+          <div className="settings-content">
+            <h2 className="headline">{t.sections[section]}</h2>
+            {problem && <ProblemView problem={problem} onRetry={settings.load} />}
+            {view && <SettingsProblems problems={view.setup.problems} />}
+            {view ? <Part key={settings.cwd} settings={settings} view={view} /> : !problem && <Loading />}
+          </div>
+        </Tabs.Content>
+      </Tabs.Root>
+      <Toasts />
+    </main>
+  );
+}
+
+/** The tabs are a row or a column, by the width, and Radix follows the arrows of one direction only. */
+function arrowsEitherWay({ key, target }: { key: string; target: EventTarget }): void {
+  const { nextElementSibling, previousElementSibling } = target as HTMLElement;
+  const neighbour = { ArrowDown: nextElementSibling, ArrowUp: previousElementSibling }[key];
+  (neighbour as HTMLElement | null | undefined)?.focus();
+}

@@ -1,0 +1,40 @@
+import { atom } from "jotai";
+import { ide } from "../ide/ide.ts";
+import { screenAtom } from "../navigation/navigation.ts";
+import { localHost } from "../rpc/hosts.ts";
+import { store } from "../rpc/store.ts";
+
+export const sections = ["global", "models", "permissions", "personalisation", "project"] as const;
+export type Section = (typeof sections)[number];
+
+export const sectionAtom = atom<Section>("global");
+export const loggingInAtom = atom(false);
+
+/** An IDE's settings tab shows the page and nothing else. */
+export const isSettingsTab = ide?.view.kind === "settings";
+
+function showSettings(section: Section): void {
+  store.set(sectionAtom, section);
+  store.set(screenAtom, "settings");
+}
+
+if (ide) ide.showSettings = () => showSettings("global");
+
+export function openSettings(): void {
+  if (ide) localHost.request("ide/openSettings", {}).catch(() => showSettings("global"));
+  else showSettings("global");
+}
+
+/** These are steps on the way to a message, so they stay in the window where the user is. */
+export const openModels = (): void => showSettings("models");
+
+export function openLogin(): void {
+  showSettings("global");
+  store.set(loggingInAtom, true);
+}
+
+/** What the composer does with these texts, in place of sending them. */
+export const settingsCommands = new Map([
+  ["/config", openSettings],
+  ["/login", openLogin],
+]);
