@@ -19,9 +19,11 @@ interface DiffViewProps {
   diff: Diff;
   /** While given, only the first lines show, so that the diff does not trap the scrolling of what is around it. */
   onShowAll?: () => void;
+  /** Draws the lines that are out of view too, so that a match among them can be found. */
+  flat?: boolean;
 }
 
-export function DiffView({ diff, onShowAll }: DiffViewProps): ReactNode {
+export function DiffView({ diff, onShowAll, flat }: DiffViewProps): ReactNode {
   const t = useMessages();
   const total = diff.hunks.reduce((sum, hunk) => sum + hunk.lines.length, 0);
   const preview = onShowAll !== undefined;
@@ -30,7 +32,7 @@ export function DiffView({ diff, onShowAll }: DiffViewProps): ReactNode {
   const cut = preview && total > PREVIEW_LINES;
   return (
     <div className="diff">
-      {preview ? (
+      {preview || flat ? (
         chunks.map((chunk, index) => <ChunkView key={index} chunk={chunk} grammar={grammar} />)
       ) : (
         <AllChunks chunks={chunks} grammar={grammar} label={t.changesTo(diff.path)} />

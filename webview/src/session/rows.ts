@@ -2,8 +2,8 @@ import type { Item, ItemPage } from "@wavedeck/protocol";
 import { atom, type PrimitiveAtom } from "jotai";
 import { store } from "../rpc/store.ts";
 
-/** How far the user has unfolded a row; undefined while they have not touched it. */
-export type Fold = "closed" | "open" | "whole" | undefined;
+/** How far the user has unfolded a row; undefined while they have not touched it. `found` draws all of it. */
+export type Fold = "closed" | "open" | "whole" | "found" | undefined;
 
 /** The fold lives here and not in a component, which the virtual list drops when it scrolls out of view. */
 export interface Row {
@@ -20,7 +20,13 @@ export class Rows {
   readonly listAtom = atom<Row[]>([]);
   /** Leads to the page before the first row; null at the start of the conversation. */
   readonly cursorAtom = atom<string | null>(null);
+  /** Leads to the page after the last row; null at the end of the conversation. */
+  readonly newerCursorAtom = atom<string | null>(null);
   private byId = new Map<string, Row>();
+
+  get(id: string): Row | undefined {
+    return this.byId.get(id);
+  }
 
   /** Older rows stay if the newest page joins up with them, so that a reconnection does not move the reader. */
   showNewest(page: ItemPage): void {
@@ -37,6 +43,25 @@ export class Rows {
     const older = page.data.filter((item) => !this.byId.has(item.id)).map((item) => this.write(item));
     store.set(this.listAtom, (list) => [...older, ...list]);
     store.set(this.cursorAtom, page.nextCursor);
+  }
+
+  extend(items: Item[], newerCursor: string | null): void {
+    const newer = items.filter((item) => !this.byId.has(item.id)).map((item) => this.write(item));
+    store.set(this.listAtom, (list) => [...list, ...newer]);
+    store.set(this.newerCursorAtom, newerCursor);
+  }
+
+  /** Takes over an earlier stretch, folds and all. False while a gap lies between the two. */
+  joinAfter(past: Rows): boolean {
+    const earlier = store.get(past.listAtom);
+    const joint = earlier.findIndex(({ id }) => this.byId.has(id));
+    if (joint < 0 && store.get(past.newerCursorAtom) !== null) return false;
+    if (joint === 0) return true;
+    const older = joint < 0 ? earlier : earlier.slice(0, joint);
+    for (const row of older) this.byId.set(row.id, row);
+    store.set(this.listAtom, (list) => [...older, ...list]);
+    store.set(this.cursorAtom, store.get(past.cursorAtom));
+    return true;
   }
 
   put(item: Item): void {

@@ -12,6 +12,7 @@ import {
 import { atom } from "jotai";
 import { type Host, perHostAndKey } from "../rpc/host.ts";
 import { store } from "../rpc/store.ts";
+import { Reader } from "./reader.ts";
 import { Rows } from "./rows.ts";
 
 type Batch = Payload<"session/events">;
@@ -28,6 +29,7 @@ export class Session {
   /** Why the user's last action failed. */
   readonly actionProblemAtom = atom<Problem | null>(null);
   readonly rows = new Rows();
+  readonly reader: Reader = new Reader(this);
   /** Settles when the latest attempt to attach has, either way. */
   attached: Promise<void> = Promise.resolve();
 
@@ -38,7 +40,6 @@ export class Session {
   private received: Batch[] = [];
   /** Set while a snapshot is on its way. Only its `seq` tells which of the batches received meanwhile it holds. */
   private attaching?: symbol;
-  private loadingOlder = false;
 
   constructor(
     readonly host: Host,
@@ -92,15 +93,6 @@ export class Session {
       store.set(this.actionProblemAtom, toProblem(error));
       return undefined;
     }
-  }
-
-  async loadOlder(): Promise<void> {
-    const cursor = store.get(this.rows.cursorAtom);
-    if (cursor === null || this.loadingOlder || !this.host.connected) return;
-    this.loadingOlder = true;
-    const page = await this.act("session/items", { cursor });
-    this.loadingOlder = false;
-    if (page && cursor === store.get(this.rows.cursorAtom)) this.rows.prepend(page);
   }
 
   private detach(): void {

@@ -30,6 +30,7 @@ export function ToolRow({ call, foldAtom, host, cwd }: ToolRowProps): ReactNode 
   const diff = call.detail?.diff;
   // Edits are what the user most needs to see, so they alone start unfolded.
   const open = fold ? fold !== "closed" : diff !== undefined && call.status === "done";
+  const whole = fold === "whole" || fold === "found";
   const hasBody =
     call.text || call.detail || call.images || (call.name !== "Read" && Object.keys(call.input).length > 0);
   return (
@@ -44,7 +45,9 @@ export function ToolRow({ call, foldAtom, host, cwd }: ToolRowProps): ReactNode 
     >
       {hasBody && (
         <div className="unfolded stack">
-          {diff && <DiffView diff={diff} onShowAll={fold === "whole" ? undefined : () => setFold("whole")} />}
+          {diff && (
+            <DiffView diff={diff} flat={fold === "found"} onShowAll={whole ? undefined : () => setFold("whole")} />
+          )}
           <CallBody call={call} host={host} />
         </div>
       )}

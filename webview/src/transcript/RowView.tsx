@@ -93,7 +93,7 @@ function Aside(props: { row: Row; icon: IconName; label: string; text: string; s
   const [fold, setFold] = useAtom(props.row.foldAtom);
   return (
     <Disclosure
-      open={fold === "open"}
+      open={fold !== undefined && fold !== "closed"}
       onToggle={(opened) => setFold(opened ? "open" : "closed")}
       summary={
         <>

@@ -1,0 +1,56 @@
+import { useAtom } from "jotai";
+import { lazy, type ReactNode, type RefObject, Suspense, useEffect } from "react";
+import { openChatAtom } from "../navigation/navigation.ts";
+import { store } from "../rpc/store.ts";
+import type { Session } from "../session/session.ts";
+import type { Mark } from "../transcript/RowList.tsx";
+import { findRequestAtomOf } from "./request.ts";
+
+const FindBar = lazy(async () => ({ default: (await import("./FindBar.tsx")).FindBar }));
+const MAC = /Mac/.test(navigator.userAgent);
+
+export interface FindProps {
+  session: Session;
+  /** Holds the rows to search in. */
+  frame: RefObject<HTMLElement | null>;
+  onMark(mark: Mark | undefined): void;
+}
+
+/** The shortcut, and the bar once it is wanted. */
+export function Find(props: FindProps): ReactNode {
+  const { session, frame } = props;
+  const [request, setRequest] = useAtom(findRequestAtomOf(session.host, session.id));
+
+  useEffect(() => {
+    const open = (event: KeyboardEvent): void => {
+      if (!(MAC ? event.metaKey : event.ctrlKey) || event.shiftKey || event.altKey || event.keyCode !== F_KEY) return;
+      const { host, sessionId } = store.get(openChatAtom);
+      const focused = host === session.host && sessionId === session.id && frame.current?.offsetParent;
+      if (!focused || event.defaultPrevented || document.querySelector("dialog[open]")) return;
+      event.preventDefault();
+      setRequest({ query: selectedLine(frame.current) });
+    };
+    addEventListener("keydown", open);
+    return () => {
+      removeEventListener("keydown", open);
+      setRequest(null);
+    };
+  }, [session, frame, setRequest]);
+
+  return (
+    request && (
+      <Suspense>
+        <FindBar {...props} request={request} onClose={() => setRequest(null)} />
+      </Suspense>
+    )
+  );
+}
+
+/** Unlike `key` and `code`, this is right on both Cyrillic and Dvorak layouts. */
+const F_KEY = 70;
+
+function selectedLine(within: HTMLElement | null): string | undefined {
+  const selection = getSelection();
+  const text = within?.contains(selection?.anchorNode ?? null) ? String(selection).trim() : "";
+  return text && !text.includes("\n") ? text : undefined;
+}

@@ -1,0 +1,1 @@
+export { findInSession } from "./request.ts";
