@@ -31,6 +31,7 @@ import wavedeck.relay.ProjectChannel
 import wavedeck.relay.Relay
 import java.io.File
 import java.util.concurrent.Executors
+import java.util.concurrent.Semaphore
 import java.util.concurrent.TimeUnit.MILLISECONDS
 import javax.swing.JFrame
 import javax.swing.SwingUtilities
@@ -45,7 +46,13 @@ class BrowserHost(private val build: File, private val latency: Long, theme: Jso
     private val home = File(System.getProperty("user.home"))
     private val agent = File(build, "agent")
     private val scope = CoroutineScope(SupervisorJob() + Dispatchers.Default)
-    private val relay = Relay(scope) { findNode("", System.getenv(), home, home).wavedeck(agent, "stdio") }
+
+    /** The agent starts only when a test allows it, so that the test can look at the page in between. */
+    private val starts = Semaphore(1)
+    private val relay = Relay(scope) {
+        starts.acquire()
+        findNode("", System.getenv(), home, home).wavedeck(agent, "stdio")
+    }
     private val theme = MutableStateFlow(theme)
     private val links = HashMap<String, PageLink>()
     private val network = Executors.newSingleThreadScheduledExecutor()
@@ -81,12 +88,15 @@ class BrowserHost(private val build: File, private val latency: Long, theme: Jso
 
                 "showSettings" -> links.getValue("toolWindow").page.value?.post("settings")
 
+                "restart" -> starts.release()
+
                 "crash" -> ProcessHandle.current().children().filter { "node" in it.info().command().orElse("") }
                     .forEach { it.destroyForcibly() }
 
                 else -> channel.tell(name, command[1].asJsonObject.asMap())
             }
         }
+        starts.release()
         runBlocking { scope.coroutineContext.job.cancelAndJoin() }
         // Chromium's helpers end with their parent, and an orderly shutdown of JCEF can hang.
         Runtime.getRuntime().halt(0)
@@ -137,8 +147,8 @@ private class SiteHandler(private val site: Site) : CefRequestHandlerAdapter() {
         disableDefaultHandling: BoolRef?,
     ) = object : CefResourceRequestHandlerAdapter() {
         override fun getResourceHandler(browser: CefBrowser?, frame: CefFrame?, request: CefRequest) =
-            site.paths.find { request.url == "https://${Site.HOST}/$it" }?.let { FileHandler(site, it) }
-                ?: object : CefResourceHandlerAdapter() {}
+            site.paths.find { request.url.split('?', '#').first() == "https://${Site.HOST}/$it" }
+                ?.let { FileHandler(site, it) } ?: object : CefResourceHandlerAdapter() {}
     }
 }
 
