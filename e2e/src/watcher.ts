@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { Client, Item, Params, Prompt, SessionEvent, SessionState, Snapshot } from "@wavedeck/protocol";
 
 const watchersOf = new WeakMap<Client, Map<string, Watcher>>();
@@ -6,6 +7,7 @@ const watchersOf = new WeakMap<Client, Map<string, Watcher>>();
 export class Watcher {
   items: Item[] = [];
   state!: SessionState;
+  private snapshotIds: string[] = [];
   private readonly waiting = new Set<() => void>();
 
   private constructor(
@@ -37,9 +39,11 @@ export class Watcher {
 
   /** Sends a message and waits until the session has been busy and is idle again. */
   async turn(prompt: string | Prompt): Promise<void> {
-    const busy = this.until(() => this.state.activity === "working");
+    const id = randomUUID();
+    // A fresh snapshot can stand in for the events of the whole turn.
+    const busy = this.until(() => this.state.activity === "working" || this.snapshotIds.includes(id));
     const idle = busy.then(() => this.idle());
-    await this.send(prompt);
+    await this.send(prompt, { id });
     await idle;
   }
 
@@ -64,6 +68,7 @@ export class Watcher {
   private reset({ state, page }: Snapshot): void {
     this.state = state;
     this.items = page.data;
+    this.snapshotIds = page.data.map(({ id }) => id);
   }
 
   private apply(events: SessionEvent[]): void {

@@ -11,6 +11,8 @@ const line = z.int().check(z.gte(1));
 const passedOn = {
   "ide/openFile": { path, line: z.optional(line) },
   "ide/openLink": { url: text.check(z.regex(/^(https?:\/\/|mailto:)/i)) },
+  /** Opens a folder, such as a worktree, as a project of its own. */
+  "ide/openProject": { path },
   /** Opens or focuses the project's one settings tab. */
   "ide/openSettings": {},
   /** Opens a Terminal tab in `cwd` and runs the line, which the user has seen and chosen to run. */
@@ -21,6 +23,7 @@ const passedOn = {
 export const ideRequests = {
   "ide/openFile": request(passedOn["ide/openFile"], done),
   "ide/openLink": request(passedOn["ide/openLink"], done),
+  "ide/openProject": request(passedOn["ide/openProject"], done),
   "ide/openSettings": request(passedOn["ide/openSettings"], done),
   "ide/terminal": request(passedOn["ide/terminal"], done),
   /** `applied`: the file already has the change. */
@@ -38,6 +41,7 @@ export type Diagnostic = z.infer<typeof Diagnostic>;
 export const hostRequests = {
   "ide/openFile": request({ ...passedOn["ide/openFile"], view }, answered),
   "ide/openLink": request({ ...passedOn["ide/openLink"], view }, answered),
+  "ide/openProject": request({ ...passedOn["ide/openProject"], view }, answered),
   "ide/openSettings": request({ view }, answered),
   "ide/terminal": request({ ...passedOn["ide/terminal"], view }, answered),
   "ide/showDiff": request({ path, before: text, after: text, view }, answered),

@@ -1,4 +1,5 @@
 export * from "./bridge.ts";
+export * from "./changes.ts";
 export * from "./client.ts";
 export * from "./constants.ts";
 export * from "./find.ts";
@@ -14,3 +15,4 @@ export * from "./session.ts";
 export * from "./settings.ts";
 export * from "./terminal.ts";
 export * from "./wire.ts";
+export * from "./worktree.ts";

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { changeRequests } from "./changes.ts";
 import { historyNotifications, historyRequests } from "./history.ts";
 import { hostNotifications, IdeView, ideRequests } from "./ide.ts";
 import { Attachment, Id, Prompt } from "./items.ts";
@@ -8,6 +9,7 @@ import { done, request } from "./request.ts";
 import { Answer, ItemPage, Mode, ModelRef, SessionEvent, SessionSummary, Snapshot } from "./session.ts";
 import { settingsRequests } from "./settings.ts";
 import { terminalRequests } from "./terminal.ts";
+import { worktreeRequests } from "./worktree.ts";
 
 const text = z.string();
 const sessionId = Id;
@@ -67,8 +69,11 @@ export const requests = {
     { ...paging, all: z.optional(z.boolean()) },
     z.object({ data: z.array(SessionSummary), nextCursor: z.nullable(text) }),
   ),
-  /** Nothing is stored or listed until the first message. */
-  "session/create": request({ cwd: text, ...choices }, z.object({ sessionId })),
+  /** Nothing is stored or listed until the first message. With `worktree`, returns once that has been made. */
+  "session/create": request(
+    { cwd: text, ...choices, worktree: z.optional(z.object({ base: z.optional(text) })) },
+    z.object({ sessionId }),
+  ),
   "session/attach": request({ sessionId }, Snapshot),
   "session/detach": request({ sessionId }, done),
   "session/items": request({ sessionId, ...paging }, ItemPage),
@@ -85,8 +90,8 @@ export const requests = {
   "session/rename": request({ sessionId, title: text }, done),
   /** Points a session at another folder, for when its own is gone. */
   "session/move": request({ sessionId, cwd: text }, done),
-  /** Stops it first. Works on a transcript that cannot be read, too. */
-  "session/delete": request({ sessionId }, done),
+  /** Stops it first. Works on a transcript that cannot be read, too. A worktree session goes to the trash. */
+  "session/delete": request({ sessionId }, z.object({ restorable: z.boolean(), warning: z.optional(text) })),
   /** Copies up to and including a row, or everything. A user's row is left out and becomes the copy's draft. */
   "session/fork": request({ sessionId, itemId: z.optional(text) }, z.object({ sessionId })),
   /** Returns `markdown`, or with `toFile` the `path` of a file that holds it. */
@@ -109,6 +114,8 @@ export const requests = {
   "queue/take": request({ sessionId, id: Id }, Prompt),
   "job/stop": request({ sessionId, jobId: text }, done),
 
+  ...changeRequests,
+  ...worktreeRequests,
   ...ideRequests,
   ...settingsRequests,
   ...historyRequests,

@@ -25,6 +25,12 @@ export const problemCodes = [
   "nothingToCompact",
   "stopped",
   "interrupted",
+  // Worktrees and undo
+  "git",
+  "conflict",
+  "dirty",
+  "setupFailed",
+  "unrecorded",
   // This machine
   "notFound",
   "folderMissing",

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { permissionModes } from "./constants.ts";
 import { Diff, Id, Item, ProblemSchema, Prompt, Question, Todo } from "./items.ts";
+import { Worktree } from "./worktree.ts";
 
 export const Mode = z.enum(permissionModes);
 
@@ -79,6 +80,10 @@ export const SessionState = z.object({
   usage: Usage,
   context: z.object({ tokens: z.number(), limit: z.number(), estimated: z.boolean() }),
   folderMissing: z.boolean(),
+  worktree: z.optional(Worktree),
+  /** Moves when files are changed, undone or reviewed. Absent until the first change. */
+  changeCount: z.optional(z.number()),
+  canRedo: z.optional(z.boolean()),
 });
 export type SessionState = z.infer<typeof SessionState>;
 
@@ -89,6 +94,7 @@ export const SessionSummary = z.object({
   createdAt: z.number(),
   updatedAt: z.number(),
   status: z.enum(["idle", "running", "waiting"]),
+  worktree: z.optional(Worktree),
   waitingFor: z.optional(z.enum(["command", "edit", "approval", "question", "plan"])),
   /** A turn ended while no view showed the session. */
   unread: z.optional(z.boolean()),

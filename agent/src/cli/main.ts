@@ -38,6 +38,9 @@ program
   .option("--model <name>", "the model for this turn")
   .option("--provider <id>", "the provider for this turn, where several are connected")
   .addOption(new Option("--permission-mode <mode>", "what may run unasked").choices(permissionModes))
+  .addOption(
+    new Option("--worktree", "work in a new git worktree, on a branch of its own").conflicts(["continue", "resume"]),
+  )
   .option("--cwd <dir>", "the folder to work in (default: the current one)")
   .option("--json", "print one object with sessionId, cwd, text and usage")
   .action(async (prompt, options) => (await import("./run.ts")).run(prompt, options));

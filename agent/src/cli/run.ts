@@ -15,6 +15,7 @@ export interface RunOptions {
   provider?: string;
   permissionMode?: PermissionMode;
   cwd?: string;
+  worktree?: boolean;
   json?: boolean;
 }
 
@@ -28,8 +29,12 @@ export async function run(prompt: string, options: RunOptions): Promise<void> {
   let signalCode: number | undefined;
   let result: TurnResult;
   try {
+    const placed = options.worktree
+      ? await (await import("../sessions/worktrees/create.ts")).createWorktree(cwd ?? ".")
+      : undefined;
+    if (placed) reporter.warn(`Working in ${placed.cwd}, on the branch ${placed.worktree?.branch}.`);
     const opened = openHeadless(
-      { cwd, resume, continueLast: options.continue },
+      { cwd, resume, continueLast: options.continue, placed },
       { overrides: { model, provider, permissionMode } },
     );
     session = opened;
@@ -40,10 +45,11 @@ export async function run(prompt: string, options: RunOptions): Promise<void> {
       return opened.runner.stop();
     });
     result = await runTurn(opened, { text });
-    await opened.dispose();
   } catch (error) {
     result = { text: "", usage: noUsage, problem: toProblem(error) };
   }
+
+  await session?.dispose();
 
   const { problem, ...answer } = result;
   if (json) {

@@ -96,7 +96,7 @@ async function runCall(turn: Turn, call: Call): Promise<ToolResult> {
   }
   turn.signal.throwIfAborted();
   turn.rows.show(row(call, "running"));
-  const result = await prepared.run();
+  const result = await turn.track(access, () => prepared.run());
   return { ...result, text: result.text + (await refreshEditors(turn, access)) };
 }
 

@@ -1,5 +1,5 @@
 import type { Answer, Ask, Diagnostic, Item, PermissionMode, SessionState } from "@wavedeck/protocol";
-import type { Policy } from "../permissions/types.ts";
+import type { Access, Policy } from "../permissions/types.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Target } from "../settings/types.ts";
 import type { Workbench } from "../tools/workbench.ts";
@@ -37,6 +37,8 @@ export interface Turn {
   rows: LiveRows;
   /** Resolves when the entry is on disk. */
   record(entry: Entry): Promise<void>;
+  /** Runs a call, and records what it does to files. */
+  track<T>(access: Access, run: () => Promise<T>): Promise<T>;
   report(patch: Partial<Pick<SessionState, "activity" | "retry">>): void;
   /** Projects open and close while a turn runs. */
   editor(): Editor | undefined;

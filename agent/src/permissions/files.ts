@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { dirname, sep } from "node:path";
+import { dirname, join, relative, sep } from "node:path";
 import { allowPattern, hasGlob, type PathPattern } from "./path-pattern.ts";
 import { entryAt, isWithin, type Location, namesOf, realPath } from "./paths.ts";
 import { Places } from "./places.ts";
@@ -46,6 +46,14 @@ export class FileJudge {
     const { real } = location;
     const denial = this.denial("write", location);
     if (denial) return denial;
+    const { worktree } = this.policy;
+    if (worktree && isWithin(worktree.repository, real) && !isWithin(worktree.path, real)) {
+      const instead = join(worktree.path, relative(worktree.repository, real));
+      return {
+        decision: "deny",
+        message: `${real} is in the main checkout, and this session works in a worktree. Change ${instead} instead.`,
+      };
+    }
     if (this.places.grantsPower(location)) return ask("protected", undefined, real);
     if (this.allows("write", real)) return ALLOW;
     const folder = this.places.folderOf(real);

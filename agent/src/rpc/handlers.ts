@@ -1,41 +1,21 @@
 import { homedir } from "node:os";
-import { type Method, type Params, PROTOCOL_VERSION, ProblemError, type Result } from "@wavedeck/protocol";
+import { PROTOCOL_VERSION, ProblemError } from "@wavedeck/protocol";
 import { browseFolder, forgetFolder, pickFolder, recentFolders } from "../sessions/folders.ts";
-import type { Session } from "../sessions/session.ts";
 import { readDraft, readPreferences, saveDraft, savePreference } from "../sessions/view-store.ts";
 import { realFolder } from "../system/folder.ts";
 import { version } from "../system/version.ts";
+import { changeHandlers } from "./change-handlers.ts";
+import { type Handlers, inSession, upToDate } from "./handler.ts";
 import { historyHandlers } from "./history-handlers.ts";
-import type { Hub } from "./hub.ts";
-import type { Peer } from "./peer.ts";
 import { settingsHandlers } from "./settings-handlers.ts";
 import { terminalHandlers } from "./terminal-handlers.ts";
-
-export interface Caller {
-  hub: Hub;
-  peer: Peer;
-  signal: AbortSignal;
-}
-
-export type Handlers = { [M in Method]: (params: Params<M>, caller: Caller) => Result<M> | Promise<Result<M>> };
 
 const setup = () => import("../sessions/setup.ts");
 const window = () => import("../transcripts/window.ts");
 const attachments = () => import("../transcripts/attachments.ts");
 
-const inSession =
-  <P extends { sessionId: string }, R>(handle: (session: Session, params: P, caller: Caller) => R | Promise<R>) =>
-  async (params: P, caller: Caller): Promise<R> =>
-    handle((await caller.hub.sessions()).get(params.sessionId), params, caller);
-
-/** For reading a session that no view follows, and that another process may have added to. */
-const upToDate: typeof inSession = (handle) =>
-  inSession(async (session, params, caller) => {
-    await session.runner.catchUp();
-    return handle(session, params, caller);
-  });
-
 export const handlers: Handlers = {
+  ...changeHandlers,
   ...historyHandlers,
   ...settingsHandlers,
   ...terminalHandlers,
@@ -82,8 +62,8 @@ export const handlers: Handlers = {
   "preference/set": ({ key, value }) => savePreference(key, value),
 
   "session/list": async (params, { hub }) => (await hub.sessions()).tree.list(params),
-  "session/create": async ({ cwd, ...choices }, { hub }) => ({
-    sessionId: (await hub.sessions()).create(cwd, choices).id,
+  "session/create": async (params, { hub }) => ({
+    sessionId: (await (await hub.sessions()).create(params)).id,
   }),
   "session/attach": inSession(async (session, { sessionId }, { hub, peer }) => {
     if (session.transcript.header.headless) (await hub.sessions()).tree.join(sessionId);
@@ -127,6 +107,7 @@ export const handlers: Handlers = {
 
   "ide/openFile": (params, { hub, peer }) => hub.ide.askFor(peer, "ide/openFile", params),
   "ide/openLink": (params, { hub, peer }) => hub.ide.askFor(peer, "ide/openLink", params),
+  "ide/openProject": (params, { hub, peer }) => hub.ide.askFor(peer, "ide/openProject", params),
   "ide/openSettings": (params, { hub, peer }) => hub.ide.askFor(peer, "ide/openSettings", params),
   "ide/terminal": (params, { hub, peer }) => hub.ide.askFor(peer, "ide/terminal", params),
   async "ide/showDiff"({ diff, applied }, { hub, peer }) {

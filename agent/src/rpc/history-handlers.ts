@@ -1,7 +1,7 @@
 import type { HistoryRef, HistorySession, historyRequests } from "@wavedeck/protocol";
 import type { runJob } from "../history/run-job.ts";
 import type { Launch } from "../terminal/launch.ts";
-import type { Handlers } from "./handlers.ts";
+import type { Handlers } from "./handler.ts";
 
 /** No session's id has a colon. */
 const WATCH = ":history";
@@ -41,7 +41,7 @@ export const historyHandlers: Pick<Handlers, keyof typeof historyRequests> = {
 
   "history/detail": (ref, { signal }) => run("detail", ref, signal),
   "history/items": (params, { signal }) => run("items", params, signal),
-  "history/recipients": async () => (await import("../history/recipients.ts")).recipients(),
+  "history/recipients": async ({ cwd }) => (await import("../history/recipients.ts")).recipients(cwd),
   "history/summarize": (ref, { signal }) => run("summarize", ref, signal),
   "history/continue": async (params, { signal }) => ({ sessionId: await run("continue", params, signal) }),
 

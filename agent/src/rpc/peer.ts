@@ -14,7 +14,8 @@ import {
 import { type CancellationToken, ErrorCodes, ResponseError } from "vscode-jsonrpc/node";
 import type * as z from "zod/mini";
 import { validate } from "../system/validate.ts";
-import { type Caller, handlers } from "./handlers.ts";
+import type { Caller } from "./handler.ts";
+import { handlers } from "./handlers.ts";
 import type { Hub, Listener } from "./hub.ts";
 
 /** The range that JSON-RPC leaves to applications. `data.problem` tells the cases apart. */

@@ -1,6 +1,6 @@
 import type { settingsRequests } from "@wavedeck/protocol";
 import { realFolder } from "../system/folder.ts";
-import type { Handlers } from "./handlers.ts";
+import type { Handlers } from "./handler.ts";
 import type { Hub } from "./hub.ts";
 
 const trust = () => import("../settings/trust.ts");

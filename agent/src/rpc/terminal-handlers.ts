@@ -1,6 +1,6 @@
 import { ProblemError, type terminalRequests } from "@wavedeck/protocol";
 import type { Terminal } from "../terminal/terminal.ts";
-import type { Handlers } from "./handlers.ts";
+import type { Handlers } from "./handler.ts";
 import { launchToResume } from "./history-handlers.ts";
 import type { Peer } from "./peer.ts";
 

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { promisify } from "node:util";
 import { ProblemError } from "@wavedeck/protocol";
@@ -11,27 +11,34 @@ import { attachmentPath } from "../transcripts/attachments.ts";
 import { transcriptPath } from "../transcripts/transcript.ts";
 import { saveDraft } from "./view-store.ts";
 
-/** Removes a transcript, readable or not, with all that only it refers to. */
-export async function deleteStored(id: string): Promise<void> {
-  const path = transcriptPath(id);
+export const trashPath = (id: string, ...parts: string[]): string => deckPath("trash", id, ...parts);
+
+export async function underLock<T>(id: string, task: () => Promise<T>): Promise<T> {
   const release = await tryLock(id);
   if (!release) throw new ProblemError("locked", "Another Wavedeck process is running a turn in this session.");
-  try {
+  return task().finally(release);
+}
+
+/** Removes a transcript, readable or not, with all that only it refers to. */
+export function deleteStored(id: string, path = transcriptPath(id)): Promise<void> {
+  return underLock(id, async () => {
     const attached = await attachmentsIn([path]);
     await rm(path, { force: true }).catch((error) => {
       throw storageError("write", path, error);
     });
     // The session is gone, whatever becomes of what it left around.
     await removeBelongings(id, attached).catch(() => {});
-  } finally {
-    release();
-  }
+  });
 }
 
 async function removeBelongings(id: string, attached: Set<string> | undefined): Promise<void> {
   saveDraft(id, { text: "" });
   for (const folder of ["outputs", "joined"]) await rm(deckPath(folder, id), { recursive: true, force: true });
-  const shared = attached?.size && (await attachmentsIn([deckPath("sessions"), deckPath("drafts")].filter(existsSync)));
+  const trashed = existsSync(deckPath("trash"))
+    ? readdirSync(deckPath("trash")).map((other) => trashPath(other, "session.jsonl"))
+    : [];
+  const shared =
+    attached?.size && (await attachmentsIn([deckPath("sessions"), deckPath("drafts"), ...trashed].filter(existsSync)));
   if (shared) for (const file of attached) if (!shared.has(file)) await rm(attachmentPath(file), { force: true });
 }
 

@@ -33,7 +33,17 @@ export async function forkSession(source: Transcript, itemId?: string): Promise<
     {
       type: "state",
       at,
-      state: { ...readState(path, end), cwd: undefined, title, queue: [], usage: noUsage, turnOpen: false },
+      state: {
+        ...readState(path, end),
+        cwd: undefined,
+        worktree: state.worktree,
+        setup: undefined,
+        redo: undefined,
+        title,
+        queue: [],
+        usage: noUsage,
+        turnOpen: false,
+      },
     },
   ];
   // From after the header to the end of the last whole line.

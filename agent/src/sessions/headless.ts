@@ -6,11 +6,14 @@ import { noUsage } from "../transcripts/state.ts";
 import { Transcript } from "../transcripts/transcript.ts";
 import { Session, type SessionOptions } from "./session.ts";
 import type { TurnResult } from "./turn.ts";
+import type { Placed } from "./worktrees/create.ts";
 
 export interface Placement {
   cwd?: string;
   resume?: string;
   continueLast?: boolean;
+  /** For a new session in a worktree, in place of `cwd`. */
+  placed?: Placed;
 }
 
 const NOBODY = "It needs the user, and nobody is here to answer. Go on without it, or say what you need.";
@@ -21,7 +24,7 @@ export function openHeadless(placement: Placement, options: SessionOptions): Ses
   return new Session(transcriptFor(placement), { ...options, answerer });
 }
 
-function transcriptFor({ cwd, resume, continueLast }: Placement): Transcript {
+function transcriptFor({ cwd, resume, continueLast, placed }: Placement): Transcript {
   if (resume !== undefined) {
     if (!Id.safeParse(resume).success) throw new ProblemError("notFound", `"${resume}" is not a session id.`);
     const transcript = Transcript.open(resume);
@@ -29,6 +32,10 @@ function transcriptFor({ cwd, resume, continueLast }: Placement): Transcript {
       throw new ProblemError("invalid", `The session ${resume} works in ${transcript.cwd}, not in ${cwd}.`);
     }
     return transcript;
+  }
+  if (placed) {
+    const { cwd: inside, ...state } = placed;
+    return Transcript.create(randomUUID(), inside, { headless: true, ...state });
   }
   const folder = realFolder(cwd ?? ".");
   if (!continueLast) return Transcript.create(randomUUID(), folder, { headless: true });

@@ -93,11 +93,19 @@ export class Runner {
 
   save(change: (state: SavedState) => Partial<SavedState>): Promise<void> {
     const { transcript } = this.session;
-    return this.inOrder(async () => {
-      if (this.turn) await transcript.saveState(change);
-      else if (transcript.stored) await this.locked(() => transcript.saveState(change));
+    return this.exclusively(async () => {
+      if (transcript.stored) await transcript.saveState(change);
       else transcript.state = { ...transcript.state, ...change(transcript.state) };
     });
+  }
+
+  /** Runs a task that writes to the transcript. No turn begins or ends meanwhile, though one may be running. */
+  exclusively<T>(task: () => Promise<T>): Promise<T> {
+    return this.inOrder(() => (this.turn ? task() : this.locked(task)));
+  }
+
+  get busy(): boolean {
+    return this.turn !== undefined;
   }
 
   /** Shows what other processes wrote, and closes a turn that a dead one left open. Reading goes on if that fails. */
@@ -139,14 +147,14 @@ export class Runner {
   }
 
   /** Holds the lock for the task, and on for the turn if the task began one. */
-  private async locked(task: () => Promise<void>): Promise<void> {
+  private async locked<T>(task: () => Promise<T>): Promise<T> {
     const { transcript, feed } = this.session;
     const behind = await transcript.lock();
     try {
       const abandoned = transcript.state.turnOpen;
       if (abandoned) await closeTurn(transcript, transcript.context(), INTERRUPTED);
       if (behind || abandoned) feed.reset();
-      await task();
+      return await task();
     } finally {
       if (!this.turn) await transcript.unlock();
     }

@@ -14,6 +14,7 @@ import { Workbench } from "../tools/workbench.ts";
 import type { SavedState } from "../transcripts/entries.ts";
 import type { Transcript } from "../transcripts/transcript.ts";
 import { Asks } from "./asks.ts";
+import type { Recorder } from "./changes/recorder.ts";
 import { Feed } from "./feed.ts";
 import type { Deliver } from "./outbox.ts";
 import { Runner } from "./runner.ts";
@@ -41,6 +42,8 @@ export class Session {
   readonly workbench: Workbench;
   /** Read again at the start of each turn, and whenever a view could show something out of date. */
   settings: Settings;
+  /** Made by the first turn. */
+  recorder?: Recorder;
   private readonly overrides: Overrides;
   private readonly leavePolicy: () => void;
   private readonly outputFolder: string;
@@ -119,12 +122,29 @@ export class Session {
 
   async move(folder: string): Promise<void> {
     const cwd = realFolder(folder);
-    await this.runner.save(() => {
-      if (this.runner.progress.activity !== "idle")
-        throw new ProblemError("busy", "Stop the turn before you change the folder.");
-      return { cwd };
+    await this.runner.save(({ worktree }) => {
+      this.assertIdle();
+      // A worktree that is still there stays the session's, or deleting the session would leave it behind.
+      if (worktree && existsSync(worktree.path))
+        throw new ProblemError("invalid", `This session works in the worktree ${worktree.path}.`);
+      return { cwd, worktree: undefined, setup: undefined };
     });
     this.reloadSettings();
+  }
+
+  /** For the user's own operations on the session's files, which the IDE saves before and reloads after. */
+  betweenTurns<T>(task: () => Promise<T>): Promise<T> {
+    return this.runner.exclusively(async () => {
+      this.assertIdle();
+      const editor = this.options.editorFor?.(this.cwd);
+      await editor?.save();
+      try {
+        return await task();
+      } finally {
+        for (const folder of [this.cwd, this.transcript.state.worktree?.repository])
+          if (folder) editor?.refresh(folder).catch(() => {});
+      }
+    });
   }
 
   reloadSettings(): void {
@@ -139,6 +159,7 @@ export class Session {
     return {
       cwd,
       mode: now.mode(transcript.state.mode),
+      worktree: transcript.state.worktree,
       rules: now.rules(),
       readable: [this.outputFolder],
       env: settings.env,
@@ -146,7 +167,7 @@ export class Session {
   }
 
   state(): SessionState {
-    const { title, queue, todos, usage, context, ...chosen } = this.transcript.state;
+    const { title, queue, todos, usage, context, worktree, changeCount, redo, ...chosen } = this.transcript.state;
     const model = this.settings.model(chosen.model);
     return {
       cwd: this.cwd,
@@ -160,6 +181,9 @@ export class Session {
       jobs: this.jobs,
       usage,
       context: { ...context, limit: model ? contextLimit(this.settings.target(chosen.model)) : 0 },
+      worktree,
+      changeCount,
+      canRedo: redo !== undefined,
       folderMissing: !existsSync(this.cwd),
     };
   }
@@ -174,7 +198,7 @@ export class Session {
   changed(): void {
     this.feed.publish();
     const { id, cwd, standing, transcript } = this;
-    const news = { cwd, title: transcript.state.title, ...standing };
+    const news = { cwd, title: transcript.state.title, worktree: transcript.state.worktree, ...standing };
     if (!transcript.stored || this.announced === JSON.stringify(news)) return;
     this.announced = JSON.stringify(news);
     this.options.onChange?.({ id, ...news, createdAt: transcript.header.at, updatedAt: transcript.updatedAt });
@@ -186,6 +210,12 @@ export class Session {
     this.leavePolicy();
     await this.runner.stop();
     await this.workbench.dispose();
+    const { stored, state } = this.transcript;
+    if (!stored && state.worktree) await (await import("./worktrees/create.ts")).discardUnused(state.worktree);
+  }
+
+  private assertIdle(): void {
+    if (this.runner.busy) throw new ProblemError("busy", "Stop the turn first.");
   }
 
   private stopFollowing(): void {

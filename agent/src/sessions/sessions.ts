@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
-import type { SessionSummary } from "@wavedeck/protocol";
+import type { Params, Result, SessionSummary } from "@wavedeck/protocol";
+import { Settings } from "../settings/settings.ts";
 import { realFolder } from "../system/folder.ts";
 import { Transcript } from "../transcripts/transcript.ts";
-import { assertConnected, type Choices, Session, type SessionOptions } from "./session.ts";
+import { assertConnected, Session, type SessionOptions } from "./session.ts";
 import { Tree } from "./tree.ts";
 
 export interface SessionsOptions extends Pick<SessionOptions, "editorFor"> {
@@ -30,10 +31,13 @@ export class Sessions {
     });
   }
 
-  create(cwd: string, choices: Choices): Session {
-    const session = this.open(Transcript.create(randomUUID(), realFolder(cwd), choices));
-    if (choices.model) assertConnected(session.settings, choices.model);
-    return session;
+  async create({ cwd, worktree, ...choices }: Params<"session/create">): Promise<Session> {
+    const folder = realFolder(cwd);
+    if (choices.model) assertConnected(new Settings(folder), choices.model);
+    const { cwd: workdir, ...placed } = worktree
+      ? await (await import("./worktrees/create.ts")).createWorktree(folder, worktree.base)
+      : { cwd: folder };
+    return this.open(Transcript.create(randomUUID(), workdir, { ...choices, ...placed }));
   }
 
   get(id: string): Session {
@@ -46,12 +50,13 @@ export class Sessions {
     for (const id of ids) if (this.unread.delete(id)) void this.tree.announce(id);
   }
 
-  async delete(id: string): Promise<void> {
-    const { deleteStored } = await import("./delete.ts");
-    const runner = this.opened.get(id)?.runner;
-    await runner?.stop();
-    await (runner ? runner.inOrder(() => deleteStored(id)) : deleteStored(id));
-    await this.forget(id);
+  async delete(id: string): Promise<Result<"session/delete">> {
+    const { deleteSession } = await import("./delete-session.ts");
+    const session = this.opened.get(id);
+    await session?.runner.stop();
+    const result = await (session ? session.runner.inOrder(() => deleteSession(id, session)) : deleteSession(id));
+    await this.forget(id, true);
+    return result;
   }
 
   reloadSettings(): void {
@@ -79,10 +84,10 @@ export class Sessions {
     return session;
   }
 
-  private async forget(id: string): Promise<void> {
+  private async forget(id: string, deleted = false): Promise<void> {
     const session = this.opened.get(id);
     // A first message that the disk refused leaves no file either, and its session is still good.
-    if (session && session.transcript.updatedAt === 0) return;
+    if (!deleted && session?.transcript.updatedAt === 0) return;
     this.opened.delete(id);
     this.unread.delete(id);
     await session?.dispose();

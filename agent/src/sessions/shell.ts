@@ -9,7 +9,7 @@ import { stampNow } from "../transcripts/entries.ts";
 const TIMEOUT_MS = 600_000;
 
 /** Runs a `!command`. The user typed it, so no permission is asked; the model reads it with the next message. */
-export async function runShell(id: string, command: string, turn: Turn): Promise<void> {
+export async function runShell(id: string, command: string, turn: Turn): Promise<ToolResult> {
   const { cwd, signal, workbench, settings, rows } = turn;
   const progress = (text: string): void => rows.append(id, text);
   const context = { cwd, signal, workbench, progress, env: settings.env, secrets: settings.secrets };
@@ -19,4 +19,5 @@ export async function runShell(id: string, command: string, turn: Turn): Promise
   );
   await refreshEditors(turn, { kind: "command", command });
   await turn.record({ type: "result", ...stampNow(id), outcome: "done", ...result });
+  return result;
 }

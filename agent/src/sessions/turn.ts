@@ -11,7 +11,7 @@ import {
 } from "@wavedeck/protocol";
 import type { Editor, Engine, LiveRows, Overtaken, Turn } from "../engine/engine.ts";
 import { builtInEngine } from "../engine/loop.ts";
-import type { Policy } from "../permissions/types.ts";
+import type { Access, Policy } from "../permissions/types.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Target } from "../settings/types.ts";
 import type { Workbench } from "../tools/workbench.ts";
@@ -19,7 +19,8 @@ import { attachmentPath } from "../transcripts/attachments.ts";
 import { type Context, extendContext } from "../transcripts/context.ts";
 import { type Entry, stampNow } from "../transcripts/entries.ts";
 import { textOf } from "../transcripts/reply.ts";
-import { addUsage, noUsage } from "../transcripts/state.ts";
+import { addUsage, noUsage, titleOf } from "../transcripts/state.ts";
+import type { Recorder } from "./changes/recorder.ts";
 import { closeTurn, STOPPED } from "./closing.ts";
 import { commandOf } from "./commands.ts";
 import type { Session } from "./session.ts";
@@ -69,7 +70,7 @@ export class LiveTurn implements Turn {
     const command = commandOf(prompt);
     if (command.type === "shell") {
       await this.record({ type: "shell", ...stampNow(id), command: prompt.text });
-      return () => runShell(id, prompt.text, this);
+      return async () => void (await runShell(id, prompt.text, this));
     }
     if (command.type === "clear") {
       await this.open(id);
@@ -87,8 +88,40 @@ export class LiveTurn implements Turn {
       await this.open(id);
       return () => compact(this, target, command.focus);
     }
-    await this.record(await userEntry(message, this, target));
-    return () => this.engine.run(this, target);
+    const entry = await userEntry(message, this, target);
+    const { setup } = this.session.transcript.state;
+    if (setup) return this.afterSetup(setup, message, target);
+    await this.record(entry);
+    return () => this.answer(target);
+  }
+
+  private answer(target: Target): Promise<void> {
+    // A program's turn is often its only one, and should not pay for a snapshot that it may never need.
+    if (!this.session.options.answerer) this.recorder().then((recorder) => recorder.warmUp(this.cwd));
+    return this.engine.run(this, target);
+  }
+
+  /** The message waits in the queue while a new worktree is set up, and stays there if that fails. */
+  private async afterSetup(command: string, message: Queued, target: Target): Promise<Work> {
+    const { transcript, runner } = this.session;
+    const { id } = stampNow();
+    await transcript.saveState(({ title, queue }) => ({
+      setup: undefined,
+      title: title || titleOf(message.prompt.text),
+      queue: [{ ...message, steer: false }, ...queue.filter((queued) => queued.id !== message.id)],
+    }));
+    await this.record({ type: "shell", ...stampNow(id), command });
+    return async () => {
+      const { outcome = "done", text } = await runShell(id, command, this);
+      if (outcome !== "done")
+        throw new ProblemError("setupFailed", `worktree.setup failed: ${text.trim().slice(-300)}`);
+      await runner.inOrder(async () => {
+        if (transcript.state.queue.some((queued) => queued.id === message.id))
+          await this.record(await userEntry(message, this, target));
+      });
+      // The user may have taken it back.
+      if (this.knows(message.id)) await this.answer(target);
+    };
   }
 
   /** Never rejects: it gives the reason why the work did not finish. */
@@ -145,6 +178,16 @@ export class LiveTurn implements Turn {
   }
 
   report: Turn["report"] = (patch) => this.session.runner.report(patch);
+
+  async track<T>(access: Access, run: () => Promise<T>): Promise<T> {
+    return access.kind === "read" || access.kind === "none" ? run() : (await this.recorder()).track(this, access, run);
+  }
+
+  private async recorder(): Promise<Recorder> {
+    const changes = await import("./changes/recorder.ts");
+    this.session.recorder ??= new changes.Recorder();
+    return this.session.recorder;
+  }
 
   editor(): Editor | undefined {
     return this.session.options.editorFor?.(this.cwd);
@@ -203,6 +246,7 @@ export class LiveTurn implements Turn {
   private open(messageId: string): Promise<void> {
     return this.session.transcript.saveState(({ queue }) => ({
       turnOpen: true,
+      redo: undefined,
       queue: queue.filter(({ id }) => id !== messageId),
     }));
   }

@@ -77,6 +77,7 @@ export const definitions = {
   autoMemoryEnabled: { schema: z.boolean(), about: "Keep notes about a project between sessions." },
   autoMemoryFrequency: { schema: Count, about: "The number of turns between two updates of those notes." },
   "worktree.baseRef": { schema: z.enum(["fresh", "head"]), about: "Start worktrees at the remote's default or HEAD." },
+  "worktree.setup": { schema: Text, about: "A command to run in a new worktree before its first turn.", power },
   "hooks.*": { schema: HookGroup, about: "Commands to run on this event.", list, power },
   "enabledPlugins.*": { schema: z.boolean(), about: "Whether the plugin name@marketplace is on.", power },
   "marketplaces.*": { schema: Marketplace, about: "Where plugins come from.", power },

@@ -14,9 +14,13 @@ export function storeAttachment(name: string, mediaType: string, bytes: Uint8Arr
   if (bytes.length > limit) {
     throw new ProblemError("tooLarge", `${name} has ${bytes.length} bytes; the limit for its kind is ${limit}.`);
   }
+  return { id: storeBytes(bytes), name: name.slice(-255), mediaType: mediaType.slice(0, 255), size: bytes.length };
+}
+
+export function storeBytes(bytes: Uint8Array): string {
   const id = createHash("sha256").update(bytes).digest("hex");
   if (!existsSync(attachmentPath(id))) writePrivate(attachmentPath(id), bytes);
-  return { id, name: name.slice(-255), mediaType: mediaType.slice(0, 255), size: bytes.length };
+  return id;
 }
 
 export function readAttachment(id: string): Buffer {

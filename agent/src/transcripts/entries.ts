@@ -10,8 +10,10 @@ import {
   ToolDetail,
   ToolOutcome,
   Usage,
+  Worktree,
 } from "@wavedeck/protocol";
 import * as z from "zod/mini";
+import { Change } from "./changes.ts";
 import { Reply } from "./reply.ts";
 
 export const FORMAT_VERSION = 1;
@@ -37,6 +39,12 @@ export const SavedState = z.object({
   /** Only what the user picked in this session; otherwise the settings decide. */
   model: z.optional(ModelRef),
   mode: z.optional(Mode),
+  worktree: z.optional(Worktree),
+  /** The command that a new worktree has yet to run. */
+  setup: z.optional(z.string()),
+  changeCount: z.optional(z.number()),
+  /** The entries of the last rewind or undo, until the next message. */
+  redo: z.optional(z.object({ rewind: z.optional(z.string()), changes: z.optional(z.string()) })),
   queue: z.array(z.extend(Queued, { prompt: StoredPrompt })),
   todos: z.array(Todo),
   usage: Usage,
@@ -81,6 +89,11 @@ export const Entry = z.discriminatedUnion("type", [
     usage: Usage,
   }),
   z.object({ type: z.literal("clear"), ...stamp }),
+  /** What a call, or an undo, did to files. `huge` ones changed too, but their contents were not kept. */
+  z.object({ type: z.literal("changes"), ...stamp, files: z.array(Change), huge: z.optional(z.array(text)) }),
+  z.object({ type: z.literal("review"), ...stamp, hunks: z.array(text) }),
+  /** The conversation goes on from just before that entry: a prompt, or, for a redo, another rewind. */
+  z.object({ type: z.literal("rewind"), ...stamp, before: text }),
   z.object({ type: z.literal("state"), at: z.number(), state: SavedState }),
 ]);
 export type Entry = z.infer<typeof Entry>;

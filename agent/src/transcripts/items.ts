@@ -6,8 +6,7 @@ import type { ToolCall } from "./reply.ts";
 const PAGE_BYTES = 1024 * 1024;
 
 /** No result after such an entry belongs to a call before it. */
-export const opensRows = ({ type }: Entry): boolean =>
-  ["user", "assistant", "shell", "clear", "compaction"].includes(type);
+export const opensRows = (type = ""): boolean => ["user", "assistant", "shell", "clear", "compaction"].includes(type);
 
 /** The rows that an entry adds. A result adds none: it completes one. */
 export function itemsOf(entry: Entry): Item[] {
@@ -69,7 +68,7 @@ export function readPage(path: string, limit: number, count: number, newest: boo
       const lost = "status" in item && !mayRun;
       newestFirst.push(result ? withResult(item, result) : lost ? { ...item, status: "interrupted" } : item);
     }
-    if (opensRows(entry)) {
+    if (opensRows(entry.type)) {
       results.clear();
       mayRun = false;
     }

@@ -47,8 +47,8 @@ export function summarize({
 }: StoredSession): SessionSummary & { turnOpen?: boolean; headless?: boolean } {
   try {
     const { at, headless, ...header } = readHeader(transcriptPath(id));
-    const { cwd = header.cwd, title, turnOpen } = readState(transcriptPath(id), size);
-    return { id, cwd, title, createdAt: at, updatedAt, status: "idle", turnOpen, headless };
+    const { cwd = header.cwd, title, turnOpen, worktree } = readState(transcriptPath(id), size);
+    return { id, cwd, title, worktree, createdAt: at, updatedAt, status: "idle", turnOpen, headless };
   } catch (error) {
     return { id, cwd: "", title: "", createdAt: updatedAt, updatedAt, status: "idle", problem: toProblem(error) };
   }

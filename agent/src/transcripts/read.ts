@@ -2,7 +2,7 @@ import { ProblemError } from "@wavedeck/protocol";
 import type * as z from "zod/mini";
 import { isMissing, storageError } from "../system/files.ts";
 import { Entry, FORMAT_VERSION, Header, type SavedState } from "./entries.ts";
-import { firstLine, linesBackward } from "./lines.ts";
+import { firstLine, type Line, linesBackward } from "./lines.ts";
 import { initialState, nextState } from "./state.ts";
 
 export function parseLine<T>(schema: z.ZodMiniType<T>, text: string | undefined): T | undefined {
@@ -33,6 +33,35 @@ export function readHeader(path: string): Header {
   return header;
 }
 
+/** Saves parsing lines that are of no interest. We always write the type first. */
+export const typeOfLine = (text = ""): string | undefined => /^\{\s*"type":\s*"(\w+)"/.exec(text.slice(0, 40))?.[1];
+
+/** The lines before `limit`, last first, without those that a rewind has taken out of the conversation. */
+export function* currentLinesBackward(path: string, limit: number): Generator<Line> {
+  for (let end: number | undefined = limit; end !== undefined; ) {
+    const lines = linesBackward(path, end);
+    end = undefined;
+    for (const line of lines) {
+      const entry = typeOfLine(line.text) === "rewind" ? parseLine(Entry, line.text) : undefined;
+      // A rewind whose target is damaged hides nothing.
+      end = entry?.type === "rewind" ? lineOf(linesBackward(path, line.start), entry.before)?.start : undefined;
+      if (end !== undefined) break;
+      yield line;
+    }
+  }
+}
+
+function lineOf(lines: Iterable<Line>, id: string): Line | undefined {
+  for (const line of lines) if (entryWithId(line, id)) return line;
+  return undefined;
+}
+
+/** The entry on this line, if it has this id. A result only borrows the id of what it answers. */
+export function entryWithId({ text }: Line, id: string): Entry | undefined {
+  const entry = text?.includes(`"${id}"`) ? parseLine(Entry, text) : undefined;
+  return entry && entry.type !== "state" && entry.type !== "result" && entry.id === id ? entry : undefined;
+}
+
 export interface Located {
   entry: Entry;
   start: number;
@@ -40,7 +69,7 @@ export interface Located {
 
 /** The entries before `limit`, newest first. A bad line turns into a notice, unless it is an unfinished last one. */
 export function* entriesBackward(path: string, limit: number): Generator<Located> {
-  for (const { start, end, text } of linesBackward(path, limit)) {
+  for (const { start, end, text } of currentLinesBackward(path, limit)) {
     if (start === 0 || text?.trim() === "") continue;
     const entry = parseLine(Entry, text);
     if (entry) yield { entry, start };

@@ -45,6 +45,9 @@ export function nextState(state: SavedState, entry: Entry): SavedState {
         context: { tokens: entry.tokensAfter, estimated: true },
         usage: addUsage(state.usage, entry.usage),
       };
+    case "changes":
+    case "review":
+      return { ...state, changeCount: (state.changeCount ?? 0) + 1 };
     case "clear":
       return { ...state, context: initialState.context, todos: [] };
     default:
@@ -52,8 +55,11 @@ export function nextState(state: SavedState, entry: Entry): SavedState {
   }
 }
 
+export const titleOf = (text: string): string =>
+  [...text.trim().slice(0, 1000).replace(/\s+/g, " ")].slice(0, 100).join("");
+
 /** A message leaves the queue by the very write that puts it in the conversation, so a crash cannot lose it. */
 function opened(state: SavedState, messageId: string, text: string): SavedState {
-  const title = state.title || [...text.slice(0, 1000).replace(/\s+/g, " ")].slice(0, 100).join("");
-  return { ...state, title, turnOpen: true, queue: state.queue.filter(({ id }) => id !== messageId) };
+  const title = state.title || titleOf(text);
+  return { ...state, title, redo: undefined, turnOpen: true, queue: state.queue.filter(({ id }) => id !== messageId) };
 }

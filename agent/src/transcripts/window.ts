@@ -1,37 +1,35 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { type Item, type ItemPage, ProblemError, type Result } from "@wavedeck/protocol";
-import { Entry } from "./entries.ts";
 import { opensRows, readPage } from "./items.ts";
-import { linesBackward } from "./lines.ts";
-import { entriesBackward, type Located, parseLine } from "./read.ts";
+import { currentLinesBackward, entryWithId, type Located, typeOfLine } from "./read.ts";
 import type { Transcript } from "./transcript.ts";
 
 const WINDOW_BYTES = 128 * 1024;
 
 /** Finds the entry behind a row, letting other sessions run meanwhile. */
 export async function locate(path: string, limit: number, itemId: string): Promise<Located> {
-  const [id] = itemId.split(":");
+  const [id = ""] = itemId.split(":");
   let lines = 0;
-  for (const { start, text } of linesBackward(path, limit)) {
+  for (const line of currentLinesBackward(path, limit)) {
     if (++lines % 2000 === 0) await breathe();
-    const entry = text?.includes(`"${id}"`) ? parseLine(Entry, text) : undefined;
-    if (entry && entry.type !== "state" && entry.type !== "result" && entry.id === id) return { entry, start };
+    const entry = entryWithId(line, id);
+    if (entry) return { entry, start: line.start };
   }
   throw new ProblemError("notFound", "This message is not in the session.");
 }
 
-/** Where a stretch that begins at `start` can end without parting a call from its result. `least` ends it soonest. */
-export function boundaryAfter(path: string, limit: number, start: number, least = false): number {
-  for (let span = WINDOW_BYTES; ; span *= 2) {
-    const end = Math.min(limit, start + span);
-    const starts: number[] = end === limit ? [limit] : [];
-    for (const located of entriesBackward(path, end)) {
-      if (located.start <= start) break;
-      if (opensRows(located.entry)) starts.push(located.start);
-    }
-    const boundary = least ? starts.at(-1) : starts[0];
-    if (boundary !== undefined) return boundary;
+/**
+ * Where a stretch that begins at `start` can end without parting a call from its result: a page further on, or with
+ * `soonest` at once. Only reading from the end tells which lines have been rewound.
+ */
+export function boundaryAfter(path: string, limit: number, start: number, soonest = false): number {
+  const least = soonest ? start : start + WINDOW_BYTES;
+  let boundary = limit;
+  for (const line of currentLinesBackward(path, limit)) {
+    if (line.start <= least) break;
+    if (opensRows(typeOfLine(line.text))) boundary = line.start;
   }
+  return boundary;
 }
 
 /** A page of the rows from `start` on, with the cursor for the next newer one. */

@@ -5,6 +5,7 @@ import { isolateNetwork } from "../isolate.ts";
 import { startScriptedModel } from "../scripted-model.ts";
 import "../install-chromium.ts";
 import { manySessions, oneTurn, startUp, streaming } from "./agent.ts";
+import { checkpoints } from "./checkpoints.ts";
 import { history, historyTenfold } from "./history.ts";
 import { figure, type Suite } from "./measure.ts";
 import { installPeers, peersIn } from "./peers.ts";
@@ -18,6 +19,7 @@ const suites: Record<string, Suite> = {
   streamingInView,
   firstLoad,
   longTranscripts,
+  checkpoints,
   history,
   historyTenfold,
 };

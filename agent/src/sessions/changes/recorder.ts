@@ -1,0 +1,124 @@
+import { existsSync, statSync } from "node:fs";
+import { setImmediate as breathe } from "node:timers/promises";
+import { toProblem } from "@wavedeck/protocol";
+import type { Turn } from "../../engine/engine.ts";
+import { readContent, sameContent } from "../../git/content.ts";
+import { type Difference, type Snapshot, Snapshots } from "../../git/snapshots.ts";
+import { isWithin, realPath } from "../../permissions/paths.ts";
+import type { Writes } from "../../permissions/shell/writes.ts";
+import type { Access } from "../../permissions/types.ts";
+import { unlessAborted } from "../../system/abort.ts";
+import type { Change } from "../../transcripts/changes.ts";
+import { stampNow } from "../../transcripts/entries.ts";
+import { store } from "./versions.ts";
+
+/** During a longer command the user may well have saved the very file that it names. */
+const BRIEF_MS = 5000;
+const MOST_FILES = 5000;
+const MOST_NAMED = 200;
+
+/** For each call that is running in this process, the files that other calls have set out to write meanwhile. */
+const running = new Set<{ own: string[]; others: Set<string> }>();
+
+/** Records what a session's calls do to files, whichever tool they use. */
+export class Recorder {
+  private snapshots?: { cwd: string; ready: Promise<Snapshots> };
+  private gaveUp = false;
+
+  /** The first snapshot of a folder reads every file. Done while the model thinks, it keeps no command waiting. */
+  warmUp(cwd: string): void {
+    if (this.snapshots?.cwd === cwd) return;
+    this.snapshotsOf(cwd)
+      .then((snapshots) => (existsSync(`${snapshots.root}/.git`) ? snapshots.take() : undefined))
+      .catch(() => {});
+  }
+
+  async track<T>(turn: Turn, access: Access, run: () => Promise<T>): Promise<T> {
+    const command = access.kind === "command" ? access.command : undefined;
+    const writes = await writesOf(access, turn);
+    if (!writes) return run();
+    const start = command === undefined ? undefined : await unlessAborted(turn.signal, this.snapshot(turn));
+    const named = new Map(writes.files.slice(0, MOST_NAMED).map((path) => [path, readContent(path)]));
+    const call = { own: writes.files, others: new Set([...running].flatMap(({ own }) => own)) };
+    for (const other of running) for (const path of call.own) other.others.add(path);
+    running.add(call);
+    const began = performance.now();
+    let brief = true;
+    try {
+      return await run().finally(() => {
+        brief = performance.now() - began < BRIEF_MS;
+      });
+    } finally {
+      const direct = [...named].map(([path, before]) => ({ path, before, after: readContent(path) }));
+      const isOwn = (path: string): boolean =>
+        brief &&
+        !call.others.has(path) &&
+        (writes.files.includes(path) || writes.folders.some((folder) => isWithin(folder, path)));
+      const changes = new Changes((path) => (command === undefined || isOwn(path) ? undefined : command.slice(0, 200)));
+      // The call has run, and its result must reach the model even if it cannot be undone.
+      await this.gather(turn, changes, direct, start)
+        .catch((error) => this.complain(turn, error))
+        .finally(() => running.delete(call));
+      if (changes.files.length + changes.huge.length > 0)
+        await turn.record({ type: "changes", ...stampNow(), files: changes.files, huge: changes.huge });
+    }
+  }
+
+  private async gather(
+    turn: Turn,
+    changes: Changes,
+    direct: ({ path: string } & Partial<Difference>)[],
+    start?: Snapshot,
+  ): Promise<void> {
+    for (const { path, before, after } of direct) {
+      if (before !== undefined && after !== undefined) await changes.add({ path, before, after });
+      else if (before !== after || statSync(path, { throwIfNoEntry: false })?.isFile()) changes.huge.push(path);
+    }
+    const end = start && (await this.snapshot(turn));
+    if (!start || !end) return;
+    for await (const difference of (await this.snapshotsOf(turn.cwd)).differences(start, end)) {
+      if (!direct.some(({ path }) => path === difference.path)) await changes.add(difference);
+    }
+  }
+
+  private snapshotsOf(cwd: string): Promise<Snapshots> {
+    if (this.snapshots?.cwd !== cwd) this.snapshots = { cwd, ready: Snapshots.around(cwd) };
+    return this.snapshots.ready;
+  }
+
+  private async snapshot(turn: Turn): Promise<Snapshot | undefined> {
+    if (this.gaveUp) return undefined;
+    try {
+      return await (await this.snapshotsOf(turn.cwd)).take();
+    } catch (error) {
+      this.gaveUp = true;
+      await this.complain(turn, error);
+      return undefined;
+    }
+  }
+
+  private complain(turn: Turn, error: unknown): Promise<void> {
+    const message = `Some changes cannot be undone, as they could not be recorded: ${toProblem(error).message}`;
+    return turn.record({ type: "notice", ...stampNow(), problem: { code: "unrecorded", message } });
+  }
+}
+
+async function writesOf(access: Access, turn: Turn): Promise<Writes | undefined> {
+  if (access.kind === "write") return { files: [realPath(access.path)], folders: [] };
+  if (access.kind !== "command") return undefined;
+  return (await import("../../permissions/shell/writes.ts")).writesOf(access.command, turn.policy());
+}
+
+class Changes {
+  readonly files: Change[] = [];
+  readonly huge: string[] = [];
+
+  constructor(private readonly doubt: (path: string) => string | undefined) {}
+
+  async add({ path, before, after }: Difference): Promise<void> {
+    if (sameContent(before, after)) return;
+    if (this.files.length >= MOST_FILES) throw new Error(`one command changed more than ${MOST_FILES} files.`);
+    this.files.push({ path, before: store(before), after: store(after), uncertain: this.doubt(path) });
+    await breathe();
+  }
+}

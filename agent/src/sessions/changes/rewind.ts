@@ -1,0 +1,109 @@
+import { type Leftovers, type Params, ProblemError, type Result } from "@wavedeck/protocol";
+import { Entry, type EntryOf, type SavedState, stampNow } from "../../transcripts/entries.ts";
+import { linesBackward } from "../../transcripts/lines.ts";
+import { currentLinesBackward, entryWithId, parseLine, readState, typeOfLine } from "../../transcripts/read.ts";
+import type { Transcript } from "../../transcripts/transcript.ts";
+import type { Session } from "../session.ts";
+import { readLedger } from "./ledger.ts";
+import { describeChanges } from "./review.ts";
+import { Undoing, withEarlierPaths } from "./undo.ts";
+
+const MOST_PROMPTS = 1000;
+
+function* promptsBackward({ path, size }: Transcript): Generator<{ entry: EntryOf<"user">; start: number }> {
+  for (const { start, text } of currentLinesBackward(path, size)) {
+    const entry = typeOfLine(text) === "user" ? parseLine(Entry, text) : undefined;
+    if (entry?.type === "user") yield { entry, start };
+  }
+}
+
+export function listPrompts({ transcript }: Session): Result<"rewind/prompts"> {
+  const prompts: Result<"rewind/prompts"> = [];
+  for (const { entry } of promptsBackward(transcript)) {
+    if (prompts.push({ id: entry.id, at: entry.at, text: entry.prompt.text.slice(0, 200) }) >= MOST_PROMPTS) break;
+  }
+  return prompts;
+}
+
+function findPrompt(transcript: Transcript, id: string): { entry: EntryOf<"user">; start: number; messages: number } {
+  let messages = 0;
+  for (const found of promptsBackward(transcript)) {
+    messages++;
+    if (found.entry.id === id) return { ...found, messages };
+  }
+  throw new ProblemError("notFound", "This message is no longer in the conversation.");
+}
+
+export async function preview({ transcript }: Session, promptId: string): Promise<Result<"rewind/preview">> {
+  const { start, messages } = findPrompt(transcript, promptId);
+  const ledger = await readLedger(transcript);
+  return {
+    messages,
+    files: await describeChanges(
+      ledger.steps.filter(({ offset }) => offset > start),
+      ledger,
+    ),
+  };
+}
+
+/** The entries that make the conversation go on from just before another one, with the to-dos and size it had there. */
+function goBack(transcript: Transcript, before: string, start: number, id: string, redo?: SavedState["redo"]): Entry[] {
+  const { todos, context } = readState(transcript.path, start);
+  return [
+    { type: "rewind", ...stampNow(id), before },
+    { type: "state", at: Date.now(), state: { ...transcript.state, todos, context, redo } },
+  ];
+}
+
+export function rewind(
+  session: Session,
+  { promptId, conversation, files, despiteDoubt = [] }: Params<"rewind/apply">,
+): Promise<Result<"rewind/apply">> {
+  const { transcript, feed } = session;
+  return Undoing.run(session, async (undoing) => {
+    const { entry, start } = findPrompt(transcript, promptId);
+    if (files) {
+      const ledger = await readLedger(transcript);
+      const steps = ledger.steps.filter(({ offset }) => offset > start);
+      const { chosen } = await withEarlierPaths(
+        steps,
+        ledger,
+        despiteDoubt.map(({ path }) => path),
+        despiteDoubt,
+      );
+      await undoing.takeBack(steps, chosen);
+    }
+    const id = conversation ? stampNow().id : undefined;
+    const changes = await undoing.record(id ? goBack(transcript, promptId, start, id) : [], id ? undefined : "undid");
+    if (id || changes) await transcript.saveState(() => ({ redo: { rewind: id, changes } }));
+    if (id) feed.reset();
+    return { prompt: id ? entry.prompt : undefined, leftovers: undoing.leftovers };
+  });
+}
+
+export function redo(session: Session): Promise<Leftovers> {
+  const { transcript, feed } = session;
+  return Undoing.run(session, async (undoing) => {
+    const last = transcript.state.redo;
+    if (!last) throw new ProblemError("notFound", "There is nothing to redo.");
+    const [undone, rewound] = [recent(transcript, last.changes), recent(transcript, last.rewind)];
+    if (undone?.entry.type === "changes") {
+      const { id, files } = undone.entry;
+      await undoing.takeBack(files.map((change) => ({ ...change, entryId: id, offset: undone.start })));
+    }
+    const entries = rewound && last.rewind ? goBack(transcript, last.rewind, rewound.start, stampNow().id) : [];
+    await undoing.record(entries, rewound ? undefined : "restored");
+    await transcript.saveState(() => ({ redo: undefined }));
+    if (rewound) feed.reset();
+    return undoing.leftovers;
+  });
+}
+
+function recent({ path, size }: Transcript, id: string | undefined): { entry: Entry; start: number } | undefined {
+  if (!id) return undefined;
+  for (const line of linesBackward(path, size)) {
+    const entry = entryWithId(line, id);
+    if (entry) return { entry, start: line.start };
+  }
+  return undefined;
+}

@@ -1,0 +1,21 @@
+import type { Result } from "@wavedeck/protocol";
+import { statSession, summarize } from "../transcripts/listing.ts";
+import { deleteStored } from "./delete.ts";
+import type { Session } from "./session.ts";
+import { isShared } from "./worktrees/status.ts";
+import { listTrash, trashSession } from "./worktrees/trash.ts";
+
+/** A session with a worktree of its own goes to the trash with it. Any other is removed at once. */
+export async function deleteSession(id: string, opened?: Session): Promise<Result<"session/delete">> {
+  const stored = statSession(id);
+  const { worktree, title = "" } = stored ? summarize(stored) : {};
+  if (!worktree || isShared(id, worktree)) {
+    await deleteStored(id);
+    return { restorable: false };
+  }
+  // A job that still ran in the worktree would write into the trash, and on Windows hold the folder.
+  await Promise.all(opened?.state().jobs.map((job) => opened.workbench.stopJob(job.id)) ?? []);
+  const warning = await trashSession(id, title, worktree);
+  await listTrash().catch(() => {});
+  return { restorable: true, warning };
+}

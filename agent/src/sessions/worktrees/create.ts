@@ -1,0 +1,148 @@
+import { createHash, randomInt } from "node:crypto";
+import { appendFileSync, existsSync, mkdirSync, realpathSync } from "node:fs";
+import { cp } from "node:fs/promises";
+import { basename, dirname, join, relative } from "node:path";
+import { ProblemError, type Result, type Worktree } from "@wavedeck/protocol";
+import { git, gitProblem, plumbing, records, tryGit } from "../../git/git.ts";
+import { mainCheckout } from "../../settings/main-checkout.ts";
+import { Resolver } from "../../settings/resolver.ts";
+import type { Overrides } from "../../settings/types.ts";
+import { PRIVATE_FOLDER } from "../../system/files.ts";
+import { realFolder } from "../../system/folder.ts";
+import { deckPath } from "../../system/paths.ts";
+import type { SavedState } from "../../transcripts/entries.ts";
+
+const ADJECTIVES =
+  "amber bold brisk calm clear deep early fair keen light lively mellow misty quiet salty steady sunny swift tidal warm".split(
+    " ",
+  );
+const NOUNS =
+  "anchor atoll beacon cove current delta dune fjord harbor heron inlet island lagoon otter pebble petrel reef shoal strait tern".split(
+    " ",
+  );
+const LOCAL_SETTINGS = ".wave/settings.local.json";
+
+const pick = (words: string[]): string | undefined => words[randomInt(words.length)];
+
+export async function listBranches(folder: string): Promise<Result<"worktree/branches">> {
+  const cwd = realFolder(folder);
+  const top = await tryGit(cwd, "rev-parse", "--show-toplevel");
+  if (!top) return null;
+  const [refs, head] = await Promise.all([
+    git(cwd, "for-each-ref", "--sort=-committerdate", "--format=%(HEAD)%(refname)", "refs/heads", "refs/remotes"),
+    tryGit(cwd, "rev-parse", "--verify", "HEAD"),
+  ]);
+  const named = (pattern: RegExp): string[] => refs.split("\n").flatMap((line) => pattern.exec(line)?.[1] ?? []);
+  const local = named(/^.refs\/heads\/(.+)/);
+  const remote = named(/^.refs\/remotes\/(.+)/).filter(
+    (name) => !name.endsWith("/HEAD") && !local.includes(localName(name)),
+  );
+  return {
+    current: named(/^\*refs\/heads\/(.+)/)[0] ?? null,
+    branches: [...local, ...remote],
+    hasCommits: head !== undefined,
+    hasSubmodules: existsSync(join(top, ".gitmodules")),
+  };
+}
+
+const localName = (remoteBranch: string): string => remoteBranch.replace(/^[^/]+\//, "");
+
+/** Where a new session works, and what it must remember of that. */
+export type Placed = { cwd: string } & Pick<SavedState, "worktree" | "setup">;
+
+/** Makes a worktree for the repository around a folder. It either succeeds or leaves nothing. */
+export async function createWorktree(folder: string, base?: string, overrides: Overrides = {}): Promise<Placed> {
+  const cwd = realFolder(folder);
+  const top = realFolder(await git(cwd, "rev-parse", "--show-toplevel"));
+  const settings = new Resolver(cwd, overrides);
+  const fresh = settings.get("worktree.baseRef")?.value === "fresh" && !base;
+  const start = base ?? ((fresh && (await tryGit(top, "symbolic-ref", "refs/remotes/origin/HEAD"))) || "HEAD");
+  const { commit, target } = await resolveStart(top, start);
+
+  const repository = mainCheckout(top);
+  const parent = deckPath(
+    "worktrees",
+    `${basename(repository)}-${createHash("sha256").update(repository).digest("hex").slice(0, 6)}`,
+  );
+  mkdirSync(parent, { recursive: true, mode: PRIVATE_FOLDER });
+  const name = await freeName(top, parent);
+  const worktree: Worktree = {
+    repository,
+    path: join(realpathSync.native(parent), name),
+    branch: `worktree-${name}`,
+    base: target,
+  };
+  await git(top, "branch", "--no-track", worktree.branch, commit);
+  try {
+    await git(top, "worktree", "add", worktree.path, worktree.branch);
+    await copyLocalFiles(top, worktree.path, relative(top, cwd));
+    const inside = join(worktree.path, relative(top, cwd));
+    if (!existsSync(inside)) throw gitProblem(`${start} has no folder ${relative(top, cwd)}.`);
+    return { cwd: inside, worktree, setup: settings.get("worktree.setup")?.value || undefined };
+  } catch (error) {
+    await discardUnused(worktree);
+    throw error;
+  }
+}
+
+/** For a worktree in which nothing has ever run. */
+export async function discardUnused({ repository, path, branch }: Worktree): Promise<void> {
+  await tryGit(repository, "worktree", "remove", "--force", path);
+  await tryGit(repository, "branch", "-D", branch);
+}
+
+async function resolveStart(top: string, start: string): Promise<{ commit: string; target: string | null }> {
+  // A branch comes before a tag of the same name, and a name can never be taken for an option.
+  for (const ref of start === "HEAD" || start.startsWith("refs/")
+    ? [start]
+    : [`refs/heads/${start}`, `refs/remotes/${start}`]) {
+    const commit = await tryGit(top, "rev-parse", "--verify", `${ref}^{commit}`);
+    if (!commit) continue;
+    const full = ref === "HEAD" ? await tryGit(top, "symbolic-ref", "HEAD") : ref;
+    const [, kind, name] = /^refs\/(heads|remotes)\/(.+)/.exec(full ?? "") ?? [];
+    return { commit, target: name ? (kind === "heads" ? name : localName(name)) : null };
+  }
+  if (start === "HEAD") throw gitProblem("The repository has no commit yet. Make one before you use a worktree.");
+  throw new ProblemError("notFound", `There is no branch ${start}.`);
+}
+
+async function freeName(top: string, parent: string): Promise<string> {
+  const taken = (await git(top, "for-each-ref", "--format=%(refname)", "refs/heads")).split("\n");
+  for (let attempt = 0; ; attempt++) {
+    const name = [pick(ADJECTIVES), pick(ADJECTIVES), pick(NOUNS), attempt > 20 && attempt].filter(Boolean).join("-");
+    const [first, second] = name.split("-");
+    if (first !== second && !taken.includes(`refs/heads/worktree-${name}`) && !existsSync(join(parent, name)))
+      return name;
+  }
+}
+
+/** The ignored files that `.worktreeinclude` asks for, and the local settings. */
+async function copyLocalFiles(from: string, to: string, subfolder: string): Promise<void> {
+  const ignored = async (folder: string, names: string[]): Promise<string[]> =>
+    records(
+      (
+        await plumbing(folder, ["check-ignore", "-z", "--stdin"], {
+          input: names.join("\0"),
+          accept: (code) => code === 1,
+        })
+      ).output,
+    );
+  const wanted = existsSync(join(from, ".worktreeinclude"))
+    ? await ignored(
+        from,
+        records(await git(from, "ls-files", "-z", "--others", "--ignored", "--exclude-from=.worktreeinclude")),
+      )
+    : [];
+  const settings = [...new Set([LOCAL_SETTINGS, join(subfolder, LOCAL_SETTINGS)])].filter((name) =>
+    existsSync(join(from, name)),
+  );
+  for (const name of [...wanted, ...settings]) {
+    await cp(join(from, name), join(to, name), { recursive: true, force: false, verbatimSymlinks: true });
+  }
+  // They must stay out of commits here too, whatever keeps them out in the main checkout.
+  if ((await ignored(to, settings)).length < settings.length) {
+    const exclude = await git(to, "rev-parse", "--path-format=absolute", "--git-path", "info/exclude");
+    mkdirSync(dirname(exclude), { recursive: true });
+    appendFileSync(exclude, `\n**/${LOCAL_SETTINGS}\n`);
+  }
+}

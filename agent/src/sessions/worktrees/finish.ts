@@ -1,0 +1,112 @@
+import { copyFileSync, mkdtempSync, rmSync, statSync, utimesSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { ProblemError, type Worktree } from "@wavedeck/protocol";
+import { git, gitProblem, plumbing, records, tryGit } from "../../git/git.ts";
+import { statusOf } from "./status.ts";
+
+/** For commits that only we look at, which must not need the user's name or key. */
+export const OURS = {
+  GIT_AUTHOR_NAME: "Wavedeck",
+  GIT_AUTHOR_EMAIL: "wavedeck@localhost",
+  GIT_COMMITTER_NAME: "Wavedeck",
+  GIT_COMMITTER_EMAIL: "wavedeck@localhost",
+};
+
+const listed = (names: string[]): string =>
+  names.slice(0, 10).join(", ") + (names.length > 10 ? ` and ${names.length - 10} more` : "");
+
+export async function commit({ path }: Worktree, message: string): Promise<void> {
+  if (!message.trim()) throw new ProblemError("invalid", "The commit message is empty.");
+  await git(path, "add", "--all");
+  await plumbing(path, ["commit", "--file=-"], { input: message }).catch(async (error) => {
+    throw (await statusOf(path)).length > 0 ? error : gitProblem("There is nothing to commit.");
+  });
+}
+
+/** The merge is worked out in git's object store, so that only a fast-forward ever touches the user's files. */
+export async function merge({ repository, path, branch, base }: Worktree): Promise<void> {
+  if (!base)
+    throw gitProblem(
+      "This worktree began at a detached head, so it has no base branch. Apply it to the main checkout instead.",
+    );
+  await assertClean(path, "normal", "Commit them first.");
+  const ref = `refs/heads/${base}`;
+  const [ours, theirs] = await Promise.all([
+    tryGit(repository, "rev-parse", "--verify", ref),
+    git(path, "rev-parse", "HEAD"),
+  ]);
+  if (!ours) throw gitProblem(`There is no local branch ${base} to merge into.`);
+  const common = await git(repository, "merge-base", ours, theirs);
+  if (common === theirs) throw gitProblem(`${base} already has all of this work.`);
+  const checkout = await checkoutOf(repository, ref);
+  if (checkout) await assertClean(checkout, "no", "Commit or stash them first.");
+  const result =
+    common === ours
+      ? theirs
+      : await git(
+          repository,
+          "commit-tree",
+          await mergedTree(repository, ours, theirs),
+          "-p",
+          ours,
+          "-p",
+          theirs,
+          "-m",
+          `Merge branch '${branch}'`,
+        );
+  if (checkout) await git(checkout, "merge", "--ff-only", "--no-overwrite-ignore", result);
+  // Unlike update-ref, this refuses a branch that is being rebased, and anything but a fast-forward.
+  else await git(repository, "fetch", "--no-write-fetch-head", ".", `${result}:${ref}`);
+}
+
+export async function apply({ repository, path }: Worktree): Promise<void> {
+  await assertClean(repository, "no", "Commit or stash them first.");
+  const head = await git(repository, "rev-parse", "HEAD");
+  const tree = await mergedTree(repository, head, await commitOfEverything(path));
+  const { output: patch } = await plumbing(repository, ["diff-tree", "-r", "--patch", "--binary", head, tree]);
+  if (patch.length === 0) throw gitProblem("The main checkout already has all of this work.");
+  // git apply changes all the files or none, and refuses to replace one that git does not track.
+  await plumbing(repository, ["apply", "--whitespace=nowarn"], { input: patch });
+}
+
+/** The worktree as it is, uncommitted files included, without touching its index or its branch. */
+async function commitOfEverything(path: string): Promise<string> {
+  const folder = mkdtempSync(join(tmpdir(), "wavedeck-index-"));
+  try {
+    const env = { ...OURS, GIT_INDEX_FILE: join(folder, "index") };
+    const run = async (...args: string[]): Promise<string> =>
+      String((await plumbing(path, args, { env })).output).trim();
+    const index = await git(path, "rev-parse", "--path-format=absolute", "--git-path", "index");
+    copyFileSync(index, env.GIT_INDEX_FILE);
+    // Git goes by the index's own age to tell which files it must read again.
+    utimesSync(env.GIT_INDEX_FILE, new Date(), statSync(index).mtime);
+    await run("add", "--all");
+    return await run("commit-tree", "--no-gpg-sign", await run("write-tree"), "-p", "HEAD", "-m", "Work in progress");
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+async function mergedTree(repository: string, ours: string, theirs: string): Promise<string> {
+  const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs];
+  const { output, code } = await plumbing(repository, args, { accept: (exit) => exit === 1 || exit === 129 });
+  if (code === 129) throw gitProblem("Merging needs Git 2.38 or later.");
+  const [tree = "", ...conflicts] = records(output);
+  if (code === 0) return tree;
+  throw new ProblemError(
+    "conflict",
+    `Both sides changed ${listed(conflicts)}, so nothing was changed. Merge the base branch into the worktree first.`,
+  );
+}
+
+async function assertClean(folder: string, untracked: "no" | "normal", advice: string): Promise<void> {
+  const files = (await statusOf(folder, `--untracked-files=${untracked}`)).map((record) => record.slice(3));
+  if (files.length > 0)
+    throw new ProblemError("dirty", `${folder} has uncommitted changes in ${listed(files)}. ${advice}`);
+}
+
+async function checkoutOf(repository: string, ref: string): Promise<string | undefined> {
+  const entries = (await git(repository, "worktree", "list", "--porcelain", "-z")).split("\0\0").map(records);
+  return entries.find((fields) => fields.includes(`branch ${ref}`))?.[0]?.slice("worktree ".length);
+}
