@@ -76,7 +76,9 @@ test("the conversation and the files rewind apart, and a rewound turn is gone fr
   await expect(one.ask("rewind/redo")).rejects.toMatchObject({ code: "notFound" });
   expect((await one.ask("session/find", { text: "Second" })).rows).toEqual([]);
   const prompts = ({ data }) => data.flatMap(({ prompt }) => prompt?.text ?? []);
-  expect(prompts(await one.ask("session/around", { itemId: first }))).toEqual(["First", "Third"]);
+  const around = await one.ask("session/around", { itemId: first });
+  const newer = await one.ask("session/newer", { cursor: around.newerCursor });
+  expect([around, newer].flatMap(prompts)).toEqual(["First", "Third"]);
   const fork = await Watcher.attach(agent.client, (await one.ask("session/fork")).sessionId);
   expect(prompts({ data: fork.items })).toEqual(["First", "Third"]);
 
