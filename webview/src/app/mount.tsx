@@ -1,15 +1,22 @@
 import { Provider } from "jotai";
 import { createRoot } from "react-dom/client";
+import { loadIdeParts } from "../ide/slots.tsx";
 import { warmUpParser } from "../markdown/block-stream.ts";
 import { followAddressBar } from "../navigation/navigation.ts";
-import { reportShownChats } from "../navigation/shown.ts";
+import { isSettingsTab } from "../settings/open.ts";
+import { followSessions } from "./follow-sessions.ts";
+import { listenForShortcuts } from "./shortcuts.ts";
 import { syncPreferences } from "../preferences/preferences.ts";
 import { store } from "../rpc/store.ts";
 import { App } from "./App.tsx";
 
 syncPreferences();
 followAddressBar();
-reportShownChats();
+if (!isSettingsTab) {
+followSessions();
+listenForShortcuts();
+}
+void loadIdeParts();
 window.requestIdleCallback?.(warmUpParser);
 
 createRoot(document.getElementById("root") as HTMLElement).render(

@@ -1,7 +1,8 @@
 import "./asks.css";
 import type { Answer, Ask } from "@wavedeck/protocol";
-import { type MouseEvent, type ReactNode, useId } from "react";
+import { type MouseEvent, type ReactNode } from "react";
 import { DiffStat, DiffView } from "../diff/DiffView.tsx";
+import { ShowDiff } from "../ide/slots.tsx";
 import { Markdown } from "../markdown/Markdown.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Exact } from "../ui/Exact.tsx";
@@ -19,13 +20,14 @@ interface AskCardProps {
   cwd: string;
   /** How many other asks wait behind this one. */
   others: number;
+  /** The session's title, which tells the card from others on the same screen. */
+  from?: string;
   onAnswer(answer: Answer): void;
 }
 
 /** It never takes the focus by itself, or a key meant for the composer could answer it. */
-export function AskCard({ ask, cwd, others, onAnswer }: AskCardProps): ReactNode {
+export function AskCard({ ask, cwd, others, from, onAnswer }: AskCardProps): ReactNode {
   const t = useMessages();
-  const titleId = useId();
   const title = (): string => {
     if (ask.type === "plan") return t.planReady;
     if (ask.type === "question") return ask.questions.length > 1 ? t.questions : t.question;
@@ -33,10 +35,10 @@ export function AskCard({ ask, cwd, others, onAnswer }: AskCardProps): ReactNode
     return ask.command === undefined ? t.useTool(ask.tool) : t.runCommand;
   };
   return (
-    <section className="ask stack" aria-labelledby={titleId} onClickCapture={ignoreSecondClick}>
+    <section className="ask stack" aria-label={from ? `${title()} ${from}` : title()} onClickCapture={ignoreSecondClick}>
       <div className="line">
         <Icon name={icons[ask.type]} className="ask-icon" />
-        <h2 id={titleId} className="grow">
+        <h2 className="grow">
           {title()}
         </h2>
         {others > 0 && <span className="muted small">{t.more(others)}</span>}
@@ -90,6 +92,7 @@ function Approval({
             <Exact text={relativeTo(cwd, path)} />
           </code>
           {diff && <DiffStat diff={diff} />}
+          {diff && <ShowDiff diff={diff} applied={false} />}
         </p>
       )}
       {command !== undefined && (

@@ -1,15 +1,21 @@
 import "./chat.css";
 import type { Problem } from "@wavedeck/protocol";
 import { type PrimitiveAtom, useAtom, useAtomValue } from "jotai";
-import { type KeyboardEvent, type ReactNode, type Ref, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, type Ref, useEffect, useMemo, useRef, useState } from "react";
 import { focusAsk } from "../asks/AskCard.tsx";
 import { Composer } from "../composer/Composer.tsx";
 import { ConnectScreen } from "../connect/ConnectScreen.tsx";
+import { ActiveFileChip, includeActiveFile } from "../ide/slots.tsx";
 import { type ChatAddress, openChatAtom } from "../navigation/navigation.ts";
 import { ContextMeter } from "../pickers/ContextMeter.tsx";
 import { ModelPicker } from "../pickers/ModelPicker.tsx";
 import { ModePicker } from "../pickers/ModePicker.tsx";
 import { ProblemView } from "../problems/ProblemView.tsx";
+import { pickFolder } from "../folders/pick.tsx";
+import { renameSession } from "../rename/rename.tsx";
+import { resumeSession } from "../resume/resume.tsx";
+import { forkSession } from "../session-actions/actions.tsx";
+import { useMessages as useActionMessages } from "../session-actions/messages.ts";
 import { store } from "../rpc/store.ts";
 import { isBusy, type Session } from "../session/session.ts";
 import { SettingsNotices } from "../settings/Notices.tsx";
@@ -38,22 +44,30 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
   const busy = isBusy(state);
 
   const focusComposer = (): void => field.current?.focus();
-  const writableChat = blocker ? null : address;
+  // A chat that takes a while to load leaves the focus alone if it has moved on meanwhile.
+  const opening = useMemo(() => ({ address, focused: document.activeElement }), [address]);
   useEffect(() => {
-    if (writableChat === store.get(openChatAtom)) field.current?.focus();
-  }, [writableChat]);
+    const movedOn = document.activeElement !== opening.focused && document.activeElement !== document.body;
+    if (!blocker && !movedOn && opening.address === store.get(openChatAtom)) field.current?.focus();
+  }, [blocker, opening]);
 
   const stop = (): void => {
     void session?.act("session/stop", {});
     focusComposer();
   };
+  const viewCommands = new Map([
+    ["/model", () => setPickingModel(true)],
+    ["/resume", () => resumeSession(host)],
+    ["/rename", () => renameSession(address)],
+  ]);
   const send = (steer: boolean): void => {
     const text = store.get(draft.typedAtom).text.trim();
-    const command = text === "/model" ? () => setPickingModel(true) : settingsCommands.get(text);
+    const command = viewCommands.get(text) ?? settingsCommands.get(text);
     if (command) {
       draft.edit((typed) => ({ ...typed, text: "" }));
       command();
     } else {
+      includeActiveFile(address);
       chat.send(steer && busy);
       transcript.current?.scrollToEnd();
     }
@@ -77,7 +91,7 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: these are shortcuts for controls inside it
     <div className="chat" onKeyDown={handleKey} {...fileDrop}>
-      <ChatHeader host={host} title={session ? state?.title : t.newChat} cwd={state?.cwd} />
+      <ChatHeader address={address} title={session ? state?.title : t.newChat} cwd={state?.cwd} />
       <SettingsNotices host={host} cwd={cwd} />
       {body()}
       <div className="dock column">
@@ -86,7 +100,7 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
         )}
         {session && <Failure problemAtom={session.actionProblemAtom} />}
         <Failure problemAtom={draft.problemAtom} />
-        {state && blocker && <Blocked blocker={blocker} />}
+        {session && state && blocker && <Blocked session={session} blocker={blocker} />}
         <Composer
           host={host}
           draft={draft}
@@ -97,8 +111,9 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
           busy={busy}
           onSend={send}
           onStop={stop}
+          chips={<ActiveFileChip address={address} />}
         >
-          <ModePicker value={chat.mode} onChange={(mode) => chat.choose({ mode })} />
+          <ModePicker value={chat.mode} disabled={blocker !== undefined} onChange={(mode) => chat.choose({ mode })} />
           <ModelPicker
             providers={providers}
             value={chat.model}
@@ -135,12 +150,24 @@ function Failure({ problemAtom }: { problemAtom: PrimitiveAtom<Problem | null> }
 }
 
 /** The composer's placeholder says the same, but a draft may be covering it. */
-function Blocked({ blocker }: { blocker: Blocker }): ReactNode {
+function Blocked({ session, blocker }: { session: Session; blocker: Blocker }): ReactNode {
   const t = useMessages();
+  const actions = useActionMessages();
+  const move = (): void => pickFolder(session.host, (cwd) => void session.act("session/move", { cwd }));
   return (
     <p className="line muted small">
       <Icon name="info" />
       {t.blocked[blocker]}
+      {blocker === "folderMissing" && (
+        <Button variant="link" onClick={move}>
+          {t.moveSession}
+        </Button>
+      )}
+      {blocker === "elsewhere" && (
+        <Button variant="link" onClick={() => forkSession({ host: session.host, sessionId: session.id })}>
+          {actions.fork}
+        </Button>
+      )}
       {blocker === "noModel" && (
         <Button variant="link" onClick={openModels}>
           {t.connectModel}

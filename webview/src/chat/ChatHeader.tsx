@@ -1,16 +1,16 @@
 import { useAtomValue, useSetAtom } from "jotai";
 import type { ReactNode } from "react";
-import { openNewChat, screenAtom } from "../navigation/navigation.ts";
-import type { Host } from "../rpc/host.ts";
+import { Renames } from "../ide/slots.tsx";
+import { type ChatAddress, openNewChat, screenAtom } from "../navigation/navigation.ts";
 import { SettingsButton } from "../settings/SettingsButton.tsx";
 import { IconButton } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { baseName, withTilde } from "../ui/paths.ts";
 import { useMessages } from "./messages.ts";
 
-export function ChatHeader({ host, title, cwd }: { host: Host; title?: string; cwd?: string }): ReactNode {
+export function ChatHeader({ address, title, cwd }: { address: ChatAddress; title?: string; cwd?: string }): ReactNode {
   const t = useMessages();
-  const home = useAtomValue(host.infoAtom)?.home;
+  const home = useAtomValue(address.host.infoAtom)?.home;
   const setScreen = useSetAtom(screenAtom);
   return (
     <div className="toolbar chat-header">
@@ -21,7 +21,7 @@ export function ChatHeader({ host, title, cwd }: { host: Host; title?: string; c
         onClick={() => setScreen("sessions")}
       />
       <h1 className="grow truncate" title={title}>
-        {title || "Wavedeck"}
+        <Renames address={address}>{title || "Wavedeck"}</Renames>
       </h1>
       {cwd && (
         <span className="chat-folder line muted small" title={withTilde(home, cwd)}>

@@ -31,6 +31,8 @@ interface ComposerProps {
   busy: boolean;
   onSend(steer: boolean): void;
   onStop(): void;
+  /** Shown after the draft's own. */
+  chips?: ReactNode;
   /** The pickers in the bar beneath the text. */
   children: ReactNode;
 }
@@ -45,6 +47,7 @@ export function Composer({
   busy,
   onSend,
   onStop,
+  chips,
   children,
 }: ComposerProps): ReactNode {
   const t = useMessages();
@@ -100,7 +103,7 @@ export function Composer({
           {t.shellMode}
         </p>
       )}
-      <DraftChips host={host} draft={draft} />
+      <DraftChips host={host} draft={draft} more={chips} />
       <div className="composer-text" data-text={text.slice(0, SIZING_TEXT)}>
         <textarea
           ref={field}
@@ -131,7 +134,7 @@ export function Composer({
   );
 }
 
-function DraftChips({ host, draft }: { host: Host; draft: Draft }): ReactNode {
+function DraftChips({ host, draft, more }: { host: Host; draft: Draft; more: ReactNode }): ReactNode {
   const t = useMessages();
   const { files, attachments } = useAtomValue(draft.typedAtom);
   const uploading = useAtomValue(draft.uploadsAtom) > 0;
@@ -151,6 +154,7 @@ function DraftChips({ host, draft }: { host: Host; draft: Draft }): ReactNode {
         />
       ))}
       {uploading && <Chip picture={<Icon name="spinner" className="muted" />} name={t.uploading} />}
+      {more}
     </div>
   );
 }

@@ -4,8 +4,9 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import type { Diff } from "@wavedeck/protocol";
 import { memo, type ReactNode, useMemo, useRef } from "react";
 import { Colored } from "../highlight/Colored.tsx";
-import { type Grammar, grammarOfFile } from "../highlight/languages.ts";
+import { grammarOfFile } from "../highlight/languages.ts";
 import { useHighlight } from "../highlight/useHighlight.ts";
+import { FileName } from "../ide/slots.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Scroller } from "../ui/Scroller.tsx";
 import { type Chunk, type DiffLine, toChunks } from "./chunks.ts";
@@ -21,21 +22,23 @@ interface DiffViewProps {
   onShowAll?: () => void;
   /** Draws the lines that are out of view too, so that a match among them can be found. */
   flat?: boolean;
+  /** The file has the change, so that the line numbers lead to its lines. */
+  applied?: boolean;
 }
 
-export function DiffView({ diff, onShowAll, flat }: DiffViewProps): ReactNode {
+export function DiffView({ diff, onShowAll, flat, applied }: DiffViewProps): ReactNode {
   const t = useMessages();
   const total = diff.hunks.reduce((sum, hunk) => sum + hunk.lines.length, 0);
   const preview = onShowAll !== undefined;
   const chunks = useMemo(() => toChunks(diff, preview ? PREVIEW_LINES : undefined), [diff, preview]);
-  const grammar = grammarOfFile(diff.path);
+  const file = { path: diff.path, applied };
   const cut = preview && total > PREVIEW_LINES;
   return (
     <div className="diff">
       {preview || flat ? (
-        chunks.map((chunk, index) => <ChunkView key={index} chunk={chunk} grammar={grammar} />)
+        chunks.map((chunk, index) => <ChunkView key={index} chunk={chunk} {...file} />)
       ) : (
-        <AllChunks chunks={chunks} grammar={grammar} label={t.changesTo(diff.path)} />
+        <AllChunks chunks={chunks} {...file} label={t.changesTo(diff.path)} />
       )}
       {cut && (
         <Button variant="link" className="small" onClick={onShowAll}>
@@ -57,7 +60,12 @@ export function DiffStat({ diff }: { diff: Diff }): ReactNode {
   );
 }
 
-function AllChunks({ chunks, grammar, label }: { chunks: Chunk[]; grammar?: Grammar; label: string }): ReactNode {
+interface OfFile {
+  path: string;
+  applied?: boolean;
+}
+
+function AllChunks({ chunks, label, ...file }: OfFile & { chunks: Chunk[]; label: string }): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const list = useVirtualizer({
     count: chunks.length,
@@ -69,7 +77,7 @@ function AllChunks({ chunks, grammar, label }: { chunks: Chunk[]; grammar?: Gram
       <div className="diff-chunks" style={{ height: list.getTotalSize() }}>
         {list.getVirtualItems().map(({ index, start }) => (
           <div key={index} ref={list.measureElement} data-index={index} style={{ top: start }}>
-            <ChunkView chunk={chunks[index] as Chunk} grammar={grammar} />
+            <ChunkView chunk={chunks[index] as Chunk} {...file} />
           </div>
         ))}
       </div>
@@ -77,7 +85,8 @@ function AllChunks({ chunks, grammar, label }: { chunks: Chunk[]; grammar?: Gram
   );
 }
 
-const ChunkView = memo(function ChunkView({ chunk, grammar }: { chunk: Chunk; grammar?: Grammar }): ReactNode {
+const ChunkView = memo(function ChunkView({ chunk, path, applied }: OfFile & { chunk: Chunk }): ReactNode {
+  const grammar = grammarOfFile(path);
   // Each side is highlighted by itself, since old and new lines together are not a program.
   const without = (kind: DiffLine["kind"]): string =>
     chunk.lines.flatMap((line) => (line.kind === kind ? [] : line.text)).join("\n");
@@ -90,7 +99,11 @@ const ChunkView = memo(function ChunkView({ chunk, grammar }: { chunk: Chunk; gr
         const colored = kind === "removed" ? old : after.next().value;
         return (
           <div key={index} className={`diff-line ${kind}`}>
-            <span className="diff-number">{number}</span>
+            <span className="diff-number">
+              <FileName file={applied && kind !== "removed" && number ? { path, line: number } : undefined}>
+                {number || null}
+              </FileName>
+            </span>
             <span className="diff-sign">{signs[kind]}</span>
             <span>
               <Colored text={text} spans={colored?.spans} exact />

@@ -2,7 +2,7 @@ import type { Diff } from "@wavedeck/protocol";
 
 export interface DiffLine {
   kind: "added" | "removed" | "context";
-  /** In the old file for a removed line, otherwise in the new one. */
+  /** In the old file for a removed line, otherwise in the new one. NaN in a hunk that has no place. */
   number: number;
   text: string;
 }
@@ -16,11 +16,16 @@ export interface Chunk {
 
 const CHUNK_LINES = 60;
 
+/** Where the first change is in the new file. */
+export function firstChangedLine({ hunks: [first] }: Pick<Diff, "hunks">): number | undefined {
+  return first && Math.max(1, first.newStart + first.lines.findIndex((line) => !line.startsWith(" ")));
+}
+
 export function toChunks({ hunks }: Pick<Diff, "hunks">, mostLines = Number.POSITIVE_INFINITY): Chunk[] {
   const chunks: Chunk[] = [];
   let room = mostLines;
   for (const hunk of hunks) {
-    let [oldNumber, newNumber] = [hunk.oldStart, hunk.newStart];
+    let [oldNumber, newNumber] = hunk.oldStart + hunk.newStart > 0 ? [hunk.oldStart, hunk.newStart] : [NaN, NaN];
     const lines = hunk.lines.slice(0, room).map((line): DiffLine => {
       // The carriage return of a CRLF ending is no part of the line; one anywhere else is.
       const text = line.slice(1).replace(/\r$/, "");

@@ -1,18 +1,19 @@
 import "./find.css";
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef, useState } from "react";
 import { useComposition } from "../composer/useComposition.ts";
+import { holdsShortcutKeys, withKeys } from "../navigation/keys.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
-import type { FindProps } from "./Find.tsx";
+import type { FindRequest } from "./find.ts";
+import type { FindProps } from "./LazyFindBar.tsx";
 import { useMessages } from "./messages.ts";
-import type { FindRequest } from "./request.ts";
 import { LONGEST_QUERY, useFind } from "./useFind.ts";
 
 /** With the signs and the Alt keys of the IDE's own find bar. */
 const SWITCHES = [
-  { name: "matchCase", sign: "Cc", key: "c" },
-  { name: "wholeWord", sign: "W", key: "w" },
-  { name: "regex", sign: ".*", key: "x" },
+  { name: "matchCase", sign: "Cc", key: "C" },
+  { name: "wholeWord", sign: "W", key: "W" },
+  { name: "regex", sign: ".*", key: "X" },
 ] as const;
 
 export function FindBar({
@@ -26,7 +27,6 @@ export function FindBar({
   const [opener] = useState(document.activeElement);
   const composition = useComposition();
   const noteId = useId();
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each request takes the focus anew
   useEffect(() => {
     // A chat that has just opened gives its composer the focus in the same pass.
     const timer = setTimeout(() => {
@@ -44,7 +44,7 @@ export function FindBar({
   };
   const toggle = (name: (typeof SWITCHES)[number]["name"]): void => setQuery({ ...query, [name]: !query[name] });
   const handleKey = (event: KeyboardEvent<HTMLElement>): void => {
-    const chosen = event.altKey && !event.ctrlKey && SWITCHES.find(({ key }) => key === event.key);
+    const chosen = holdsShortcutKeys(event.nativeEvent) && SWITCHES.find(({ key }) => event.code === `Key${key}`);
     const steps = event.key === "F3" || (event.key === "Enter" && !event.altKey && event.target === field.current);
     if (composition.owns(event)) {
       event.stopPropagation();
@@ -82,12 +82,12 @@ export function FindBar({
             onChange={({ target }) => setQuery({ ...query, text: target.value })}
             {...composition.handlers}
           />
-          {SWITCHES.map(({ name, sign }) => (
+          {SWITCHES.map(({ name, sign, key }) => (
             <Button
               key={name}
               variant="quiet"
               aria-label={t.switches[name]}
-              title={t.switches[name]}
+              title={withKeys(t.switches[name], key)}
               aria-pressed={query[name] === true}
               onClick={() => toggle(name)}
             >

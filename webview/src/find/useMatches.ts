@@ -21,7 +21,6 @@ export function useMatches(session: Session, query: FindQuery | undefined): Answ
       [host, rows, stateAtom],
     ),
   );
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new revision is the reason to ask again
   useEffect(() => {
     if (!query) return;
     const stale = new AbortController();

@@ -2,6 +2,8 @@
 import "./markdown.css";
 import type { MarkedToken, Token, Tokens } from "marked";
 import { memo, type ReactNode, useState } from "react";
+import { PlaceContext } from "../ide/place.ts";
+import { FileMention } from "../ide/slots.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { Scroller } from "../ui/Scroller.tsx";
 import { BlockStream } from "./block-stream.ts";
@@ -89,7 +91,11 @@ function render(token: MarkedToken, key: number, growing = false): ReactNode {
     case "del":
       return <del key={key}>{renderAll(token.tokens)}</del>;
     case "codespan":
-      return <code key={key}>{token.text}</code>;
+      return (
+        <FileMention key={key} text={token.text}>
+          <code>{token.text}</code>
+        </FileMention>
+      );
     case "link":
       return (
         <Link key={key} href={token.autolink ? token.href : decodeEntities(token.href)}>
@@ -119,10 +125,17 @@ function decodeEntities(text: string): string {
 
 function Link({ href, children }: { href: string; children: ReactNode }): ReactNode {
   const address = safeAddress(href);
-  if (!address) return <span title={href}>{children}</span>;
+  // What stands inside a link cannot be one of its own.
+  const label = <PlaceContext value={null}>{children}</PlaceContext>;
+  if (!address)
+    return (
+      <FileMention text={href}>
+        <span title={href}>{label}</span>
+      </FileMention>
+    );
   return (
     <a href={address} title={address} target="_blank" rel="noopener noreferrer">
-      {children}
+      {label}
     </a>
   );
 }

@@ -1,4 +1,6 @@
 import type { ItemOf, Todo } from "@wavedeck/protocol";
+import { firstChangedLine } from "../diff/chunks.ts";
+import type { FileReference } from "../ide/references.ts";
 import type { IconName } from "../ui/Icon.tsx";
 import { relativeTo } from "../ui/paths.ts";
 import type { Messages } from "./messages.ts";
@@ -60,6 +62,15 @@ export function summarize(call: Call, cwd: string, t: Messages): Summary {
     case "ExitPlanMode":
       return { icon: "plan", verb };
   }
+}
+
+/** The file that a call read or changed, and where in it. */
+export function fileOf(call: Call): FileReference | undefined {
+  const { name, input, status, detail } = call;
+  if (detail?.diff && status === "done") return { path: detail.diff.path, line: firstChangedLine(detail.diff) };
+  const path = textArgument(call, "file_path");
+  if (!path || (name !== "Read" && name !== "Edit")) return undefined;
+  return { path, line: Number.isInteger(input.offset) ? Math.max(1, Number(input.offset)) : undefined };
 }
 
 export function todoProgress(todos: Todo[]): string {

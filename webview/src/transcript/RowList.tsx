@@ -81,7 +81,6 @@ export function RowList({ source, mark, loadOlder, loadNewer, showLatest, childr
     list.scrollToEnd();
   };
   useImperativeHandle(ref, () => ({ scrollToEnd }));
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the list itself follows within one source
   useLayoutEffect(() => {
     if (following) list.scrollToEnd();
   }, [source]);
@@ -96,7 +95,6 @@ export function RowList({ source, mark, loadOlder, loadNewer, showLatest, childr
 
   const shownMark = useRef<Mark>(undefined);
   const markIndex = mark ? rows.findIndex(({ id }) => id === mark.id) : -1;
-  // biome-ignore lint/correctness/useExhaustiveDependencies: it starts over only if a page moves the row on the way
   useLayoutEffect(() => {
     if (!mark || markIndex < 0 || shownMark.current === mark) return;
     let wanted = true;
@@ -121,11 +119,9 @@ export function RowList({ source, mark, loadOlder, loadNewer, showLatest, childr
   const visible = list.getVirtualItems();
   const nearStart = cursor !== null && (visible[0]?.index ?? PRELOAD_ROWS) < PRELOAD_ROWS;
   const nearEnd = newerCursor !== null && (visible.at(-1)?.index ?? 0) >= rows.length - PRELOAD_ROWS;
-  // biome-ignore lint/correctness/useExhaustiveDependencies: once for each page
   useEffect(() => {
     if (nearStart) loadOlder();
   }, [nearStart, cursor]);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: once for each page
   useEffect(() => {
     if (nearEnd) loadNewer?.();
   }, [nearEnd, newerCursor]);

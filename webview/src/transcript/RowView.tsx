@@ -9,16 +9,19 @@ import { ProblemView } from "../problems/ProblemView.tsx";
 import type { Host } from "../rpc/host.ts";
 import type { Row } from "../session/rows.ts";
 import type { Session } from "../session/session.ts";
+import { forkSession } from "../session-actions/actions.tsx";
 import { ShellRow, ToolRow } from "../tools/ToolRow.tsx";
 import { Boundary } from "../ui/Boundary.tsx";
-import { Button, CopyButton } from "../ui/Button.tsx";
+import { Button } from "../ui/Button.tsx";
 import { Disclosure } from "../ui/Disclosure.tsx";
 import { Icon, type IconName } from "../ui/Icon.tsx";
 import { Scroller } from "../ui/Scroller.tsx";
+import { MessageActions } from "./MessageActions.tsx";
 import { useMessages } from "./messages.ts";
 
 interface RowViewProps {
-  session: Session;
+  /** A conversation that is only read has just its host. */
+  session: Session | Pick<Session, "host">;
   row: Row;
   cwd: string;
   /** The conversation rests at this row. */
@@ -36,20 +39,22 @@ export const RowView = memo(function RowView(props: RowViewProps): ReactNode {
 function ItemView({ session, row, cwd, final }: RowViewProps): ReactNode {
   const t = useMessages();
   const item = useAtomValue(row.itemAtom);
+  const fork = "id" in session ? () => forkSession({ host: session.host, sessionId: session.id }, row.id) : undefined;
   switch (item.type) {
     case "user":
-      return <UserMessage host={session.host} message={item} />;
+      return <UserMessage host={session.host} message={item} onFork={fork} />;
     case "text":
       return (
         <div className="reply">
           <Markdown text={item.text} streaming={item.streaming} />
-          {!item.streaming && <CopyButton text={item.text} label={t.copyReply} />}
+          {!item.streaming && <MessageActions text={item.text} copyLabel={t.copyReply} onFork={fork} />}
         </div>
       );
     case "reasoning":
       return <Aside row={row} icon="idea" label={item.streaming ? t.thinking : t.thought} {...item} />;
     case "compaction": {
-      const label = t.compacted(formatTokens(item.tokensBefore), formatTokens(item.tokensAfter));
+      const counted = t.compacted(formatTokens(item.tokensBefore), formatTokens(item.tokensAfter));
+      const label = item.tokensBefore > 0 ? counted : t.compactedElsewhere;
       return <Aside row={row} icon="compact" label={label} text={item.text} />;
     }
     case "tool":
@@ -63,7 +68,7 @@ function ItemView({ session, row, cwd, final }: RowViewProps): ReactNode {
   }
 }
 
-function UserMessage({ host, message }: { host: Host; message: ItemOf<"user"> }): ReactNode {
+function UserMessage({ host, message, onFork }: { host: Host; message: ItemOf<"user">; onFork?(): void }): ReactNode {
   const t = useMessages();
   const { text, files = [], attachments = [] } = message.prompt;
   return (
@@ -81,6 +86,7 @@ function UserMessage({ host, message }: { host: Host; message: ItemOf<"user"> })
           </div>
         )}
       </article>
+      <MessageActions text={text} copyLabel={t.copyMessage} onFork={onFork} />
     </div>
   );
 }
@@ -124,11 +130,15 @@ const NOT_HELPED_BY_CONTINUING: ProblemCode[] = [
   "folderMissing",
 ];
 
-function Notice({ session, problem, final }: { session: Session; problem: Problem; final: boolean }): ReactNode {
+function Notice({
+  session,
+  problem,
+  final,
+}: Pick<RowViewProps, "session" | "final"> & { problem: Problem }): ReactNode {
   const t = useMessages();
   const [headline, advice] = useProblemTexts()[problem.code];
   const quiet = QUIET.includes(problem.code);
-  const proceed = final && !NOT_HELPED_BY_CONTINUING.includes(problem.code) && (
+  const proceed = final && "act" in session && !NOT_HELPED_BY_CONTINUING.includes(problem.code) && (
     <Button
       variant={quiet ? "link" : "plain"}
       onClick={() => session.act("session/send", { prompt: { text: t.continue } })}

@@ -1,6 +1,6 @@
 import { useAtomValue } from "jotai";
 import { memo, type ReactNode, type Ref, useEffect, useMemo, useRef, useState } from "react";
-import { Find } from "../find/Find.tsx";
+import { LazyFindBar } from "../find/LazyFindBar.tsx";
 import { PlaceContext } from "../ide/place.ts";
 import type { Session } from "../session/session.ts";
 import { type Mark, RowList, type RowListHandle } from "./RowList.tsx";
@@ -26,7 +26,7 @@ export const Transcript = memo(function Transcript({ session, cwd, idle, ref }: 
   useEffect(() => () => reader.showLatest(), [reader]);
   return (
     <div ref={frame} className="transcript-frame">
-      <Find session={session} frame={frame} onMark={setMark} />
+      <LazyFindBar session={session} frame={frame} onMark={setMark} />
       <PlaceContext value={place}>
         <RowList
           ref={ref}

@@ -4,7 +4,7 @@ import { openChatAtom } from "../navigation/navigation.ts";
 import { store } from "../rpc/store.ts";
 import type { Session } from "../session/session.ts";
 import type { Mark } from "../transcript/RowList.tsx";
-import { findRequestAtomOf } from "./request.ts";
+import { findRequestAtomOf } from "./find.ts";
 
 const FindBar = lazy(async () => ({ default: (await import("./FindBar.tsx")).FindBar }));
 const MAC = /Mac/.test(navigator.userAgent);
@@ -17,7 +17,7 @@ export interface FindProps {
 }
 
 /** The shortcut, and the bar once it is wanted. */
-export function Find(props: FindProps): ReactNode {
+export function LazyFindBar(props: FindProps): ReactNode {
   const { session, frame } = props;
   const [request, setRequest] = useAtom(findRequestAtomOf(session.host, session.id));
 

@@ -1,1 +1,0 @@
-export { findInSession } from "./request.ts";
