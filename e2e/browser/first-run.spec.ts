@@ -28,7 +28,7 @@ test("connect a model, pick a folder, fix a failing test, restart and go on", as
 
   await app.send("Fix the failing test");
   await expect(page.getByRole("region", { name: "Run this command?" })).toContainText("npm test");
-  await expect(app.sessions.getByRole("img", { name: "Waiting for you" })).toBeVisible();
+  await expect(app.sessions.getByRole("img", { name: "Running" })).toBeVisible();
   await app.button("Always allow").click();
   await expect(page.getByRole("region", { name: "Edit this file?" })).toContainText("item.price * item.quantity");
   await app.button("Allow once").click();

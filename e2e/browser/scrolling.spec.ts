@@ -69,15 +69,3 @@ test("a long conversation opens at its end, and older pages arrive without a jum
   await app.button("Jump to the latest").click();
   await expect(app.conversation.getByRole("button", { name: "Read src/retry.ts", expanded: true })).toHaveCount(1);
 });
-
-test("the session list loads its older pages, and moves by arrow keys", async ({ app, page, box }) => {
-  for (let number = 0; number < 60; number++) storeSession(box, `Chat ${number}`, 4);
-  await app.open();
-  const links = app.sessions.getByRole("link");
-  await expect(app.button("Show older")).toBeAttached();
-  await links.first().press("ArrowDown");
-  await expect(links.nth(1)).toBeFocused();
-  await page.keyboard.press("End");
-  await expect(links).toHaveCount(60);
-  await expect(app.button("Show older")).toBeHidden();
-});

@@ -1,17 +1,22 @@
 import "./app.css";
 import { useAtomValue } from "jotai";
-import { type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode, Suspense } from "react";
+import { HistoryPage } from "../history/entry.tsx";
 import { dialogAtom } from "../navigation/dialog.ts";
 import { screenAtom } from "../navigation/navigation.ts";
 import { Panes } from "../panes/Panes.tsx";
 import { localHost } from "../rpc/hosts.ts";
 import { SessionList } from "../session-list/SessionList.tsx";
+import { isSettingsTab } from "../settings/open.ts";
 import { SettingsScreen } from "../settings/SettingsScreen.tsx";
+import { ToastStack } from "../toasts/ToastStack.tsx";
 import { Boundary } from "../ui/Boundary.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Icon, type IconName } from "../ui/Icon.tsx";
 import { Loading } from "../ui/Loading.tsx";
 import { useMessages } from "./messages.ts";
+
+const Board = lazy(async () => ({ default: (await import("../board/Board.tsx")).Board }));
 
 export function App(): ReactNode {
   const t = useMessages();
@@ -55,6 +60,7 @@ export function App(): ReactNode {
         <SettingsScreen>
           <Workbench />
         </SettingsScreen>
+        {!isSettingsTab && <ToastStack />}
       </div>
     </Boundary>
   );
@@ -78,6 +84,9 @@ function Workbench(): ReactNode {
 
 /** What stands beside the list. Any other page takes the place of the panes, which come back as they were. */
 function Page(): ReactNode {
+  const screen = useAtomValue(screenAtom);
+  if (screen === "board") return <Board />;
+  if (screen === "history") return <HistoryPage />;
   return <Panes />;
 }
 

@@ -1,6 +1,6 @@
 import "./asks.css";
 import type { Answer, Ask } from "@wavedeck/protocol";
-import { type MouseEvent, type ReactNode } from "react";
+import type { MouseEvent, ReactNode } from "react";
 import { DiffStat, DiffView } from "../diff/DiffView.tsx";
 import { ShowDiff } from "../ide/slots.tsx";
 import { Markdown } from "../markdown/Markdown.tsx";
@@ -35,12 +35,14 @@ export function AskCard({ ask, cwd, others, from, onAnswer }: AskCardProps): Rea
     return ask.command === undefined ? t.useTool(ask.tool) : t.runCommand;
   };
   return (
-    <section className="ask stack" aria-label={from ? `${title()} ${from}` : title()} onClickCapture={ignoreSecondClick}>
+    <section
+      className="ask stack"
+      aria-label={from ? `${title()} ${from}` : title()}
+      onClickCapture={ignoreSecondClick}
+    >
       <div className="line">
         <Icon name={icons[ask.type]} className="ask-icon" />
-        <h2 className="grow">
-          {title()}
-        </h2>
+        <h2 className="grow">{title()}</h2>
         {others > 0 && <span className="muted small">{t.more(others)}</span>}
         <kbd className="muted small" title={t.shortcut}>
           Alt+Enter

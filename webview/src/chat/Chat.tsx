@@ -5,19 +5,19 @@ import { type KeyboardEvent, type ReactNode, type Ref, useEffect, useMemo, useRe
 import { focusAsk } from "../asks/AskCard.tsx";
 import { Composer } from "../composer/Composer.tsx";
 import { ConnectScreen } from "../connect/ConnectScreen.tsx";
+import { pickFolder } from "../folders/pick.tsx";
 import { ActiveFileChip, includeActiveFile } from "../ide/slots.tsx";
 import { type ChatAddress, openChatAtom } from "../navigation/navigation.ts";
 import { ContextMeter } from "../pickers/ContextMeter.tsx";
 import { ModelPicker } from "../pickers/ModelPicker.tsx";
 import { ModePicker } from "../pickers/ModePicker.tsx";
 import { ProblemView } from "../problems/ProblemView.tsx";
-import { pickFolder } from "../folders/pick.tsx";
 import { renameSession } from "../rename/rename.tsx";
 import { resumeSession } from "../resume/resume.tsx";
-import { forkSession } from "../session-actions/actions.tsx";
-import { useMessages as useActionMessages } from "../session-actions/messages.ts";
 import { store } from "../rpc/store.ts";
 import { isBusy, type Session } from "../session/session.ts";
+import { forkSession } from "../session-actions/actions.tsx";
+import { useMessages as useActionMessages } from "../session-actions/messages.ts";
 import { SettingsNotices } from "../settings/Notices.tsx";
 import { openModels, settingsCommands } from "../settings/open.ts";
 import { Transcript, type TranscriptHandle } from "../transcript/Transcript.tsx";
@@ -91,7 +91,7 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: these are shortcuts for controls inside it
     <div className="chat" onKeyDown={handleKey} {...fileDrop}>
-      <ChatHeader address={address} title={session ? state?.title : t.newChat} cwd={state?.cwd} />
+      <ChatHeader address={address} state={state} />
       <SettingsNotices host={host} cwd={cwd} />
       {body()}
       <div className="dock column">

@@ -1,16 +1,25 @@
+import type { SessionState } from "@wavedeck/protocol";
 import { useAtomValue, useSetAtom } from "jotai";
 import type { ReactNode } from "react";
 import { Renames } from "../ide/slots.tsx";
-import { type ChatAddress, openNewChat, screenAtom } from "../navigation/navigation.ts";
+import { withKeys } from "../navigation/keys.ts";
+import { type ChatAddress, closeChat, openNewChat, screenAtom } from "../navigation/navigation.ts";
+import { splitAtom } from "../navigation/panes.ts";
+import { SessionMenu } from "../session-actions/SessionMenu.tsx";
+import { useSummary } from "../session-list/listing.ts";
 import { SettingsButton } from "../settings/SettingsButton.tsx";
 import { IconButton } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { baseName, withTilde } from "../ui/paths.ts";
 import { useMessages } from "./messages.ts";
 
-export function ChatHeader({ address, title, cwd }: { address: ChatAddress; title?: string; cwd?: string }): ReactNode {
+export function ChatHeader({ address, state }: { address: ChatAddress; state: SessionState | null }): ReactNode {
   const t = useMessages();
-  const home = useAtomValue(address.host.infoAtom)?.home;
+  const { host, sessionId } = address;
+  const home = useAtomValue(host.infoAtom)?.home;
+  const split = useAtomValue(splitAtom);
+  // The list has the title before the session has loaded, and a new one before it is stored.
+  const { title, cwd } = useSummary(address) ?? state ?? { title: sessionId ? "" : t.newChat, cwd: "" };
   const setScreen = useSetAtom(screenAtom);
   return (
     <div className="toolbar chat-header">
@@ -29,10 +38,19 @@ export function ChatHeader({ address, title, cwd }: { address: ChatAddress; titl
           <span className="truncate">{baseName(cwd)}</span>
         </span>
       )}
-      <span className="line narrow-only">
+      {sessionId && <SessionMenu address={{ host, sessionId }} />}
+      <span className="chat-shortcuts narrow-only">
         <IconButton icon="add" label={t.newChat} onClick={openNewChat} />
         <SettingsButton />
       </span>
+      {split && (
+        <IconButton
+          icon="close"
+          label={t.closePane}
+          title={withKeys(t.closePane, "W")}
+          onClick={() => closeChat(address)}
+        />
+      )}
     </div>
   );
 }

@@ -1,8 +1,10 @@
 import type { Job, Queued, SessionState, Todo } from "@wavedeck/protocol";
+import { useAtomValue } from "jotai";
 import { type ReactNode, useState } from "react";
 import { AskCard } from "../asks/AskCard.tsx";
 import type { Draft } from "../composer/draft.ts";
 import { toTyped } from "../composer/prompt.ts";
+import { splitAtom } from "../navigation/panes.ts";
 import { isBusy, type Session } from "../session/session.ts";
 import { todoProgress } from "../tools/summary.ts";
 import { TodoList } from "../tools/TodoList.tsx";
@@ -26,6 +28,7 @@ export function SessionPanels({ session, state, draft, focusComposer }: SessionP
   const t = useMessages();
   const { todos, jobs, queue, asks } = state;
   const [ask] = asks;
+  const split = useAtomValue(splitAtom);
   const act: Session["act"] = (method, params) => {
     focusComposer();
     return session.act(method, params);
@@ -65,6 +68,7 @@ export function SessionPanels({ session, state, draft, focusComposer }: SessionP
           key={ask.id}
           ask={ask}
           cwd={state.cwd}
+          from={split ? state.title : undefined}
           others={asks.length - 1}
           onAnswer={(answer) => act("session/answer", { askId: ask.id, answer })}
         />

@@ -1,6 +1,7 @@
 import { useAtomValue } from "jotai";
-import { type ReactNode, useState } from "react";
-import { FolderDialog } from "../folders/FolderDialog.tsx";
+import type { ReactNode } from "react";
+import { pickFolder } from "../folders/pick.tsx";
+import { RecentFolders } from "../folders/RecentFolders.tsx";
 import type { Host } from "../rpc/host.ts";
 import { Button } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
@@ -17,34 +18,23 @@ interface WelcomeProps {
 export function Welcome({ host, cwd, onPick }: WelcomeProps): ReactNode {
   const t = useMessages();
   const home = useAtomValue(host.infoAtom)?.home;
-  const [picking, setPicking] = useState(false);
-  const pick = (path: string): void => {
-    setPicking(false);
-    onPick(path);
-  };
+  const browse = (): void => pickFolder(host, onPick);
   return (
-    <>
-      <div className="empty-state welcome">
-        <img src={logo} alt="" width={40} height={40} />
-        <h2 className="headline">{t.welcome}</h2>
-        <p>{cwd ? t.welcomeAdvice : t.folderAdvice}</p>
-        {cwd ? (
-          <Button
-            icon="folder"
-            aria-label={t.changeFolder(baseName(cwd))}
-            title={withTilde(home, cwd)}
-            onClick={() => setPicking(true)}
-          >
-            <span className="truncate">{baseName(cwd)}</span>
-            <Icon name="chevronDown" className="small muted" />
-          </Button>
-        ) : (
-          <Button variant="primary" icon="folder" autoFocus onClick={() => setPicking(true)}>
-            {t.chooseFolder}
-          </Button>
-        )}
-      </div>
-      {picking && <FolderDialog host={host} onPick={pick} onClose={() => setPicking(false)} />}
-    </>
+    <div className="empty-state welcome">
+      <img src={logo} alt="" width={40} height={40} />
+      <h2 className="headline">{t.welcome}</h2>
+      <p>{cwd ? t.welcomeAdvice : t.folderAdvice}</p>
+      {cwd ? (
+        <Button icon="folder" aria-label={t.changeFolder(baseName(cwd))} title={withTilde(home, cwd)} onClick={browse}>
+          <span className="truncate">{baseName(cwd)}</span>
+          <Icon name="chevronDown" className="small muted" />
+        </Button>
+      ) : (
+        <Button variant="primary" icon="folder" autoFocus onClick={browse}>
+          {t.chooseFolder}
+        </Button>
+      )}
+      <RecentFolders host={host} current={cwd} onPick={onPick} />
+    </div>
   );
 }

@@ -1,6 +1,8 @@
 import { type ModelRef, type PermissionMode, type Prompt, toProblem } from "@wavedeck/protocol";
 import { atom } from "jotai";
 import { draftOf } from "../composer/draft.ts";
+import { recentFoldersAtomOf, refreshRecentFolders } from "../folders/recent.ts";
+import { ide } from "../ide/ide.ts";
 import { replaceChat } from "../navigation/navigation.ts";
 import { type Host, perHost } from "../rpc/host.ts";
 import { store } from "../rpc/store.ts";
@@ -17,7 +19,9 @@ export interface Choices {
 class NewChat {
   private readonly chosenAtom = atom<Choices>({});
   readonly settingsAtom = atom((get) => {
-    const { cwd = get(this.host.infoAtom)?.folder ?? null, model, mode } = get(this.chosenAtom);
+    // An IDE's chats start in its project, whichever folder was picked last.
+    const pickedLast = ide ? undefined : get(recentFoldersAtomOf(this.host))?.[0];
+    const { cwd = pickedLast ?? get(this.host.infoAtom)?.folder ?? null, model, mode } = get(this.chosenAtom);
     const setup = get(settingsOf(this.host, cwd).setupAtom);
     const stillOffered = setup?.providers.some(({ id }) => id === model?.provider);
     return {
@@ -34,6 +38,7 @@ class NewChat {
 
   choose(choices: Choices): void {
     store.set(this.chosenAtom, (chosen) => ({ ...chosen, ...choices }));
+    if (choices.cwd) void refreshRecentFolders(this.host);
   }
 
   async start(id: string, prompt: Prompt): Promise<void> {
@@ -73,8 +78,8 @@ class NewChat {
 
   private moveInto(sessionId: string): void {
     const { host } = this;
-    // Only the folder carries over: a lenient mode must be chosen anew for each chat.
-    store.set(this.chosenAtom, ({ cwd }) => ({ cwd }));
+    // No choice carries over: a lenient mode must be chosen anew for each chat.
+    store.set(this.chosenAtom, {});
     draftOf({ host, sessionId }).restore(draftOf({ host, sessionId: null }).take());
     replaceChat({ host, sessionId: null }, { host, sessionId });
   }

@@ -15,13 +15,13 @@ import {
 export type { ChatAddress, SessionAddress } from "./panes.ts";
 
 /** What is in front. Where there is room, the list stands beside the chat, and the two look the same. */
-export const screenAtom = atom<"chat" | "sessions" | "settings" | "board">("chat");
+export const screenAtom = atom<"chat" | "sessions" | "settings" | "history" | "board">("chat");
 
 /** The chat in the focused pane. */
 export const openChatAtom = atom((get) => get(focusedPaneAtom).address);
 
-export function hashOf(...addresses: ChatAddress[]): string {
-  return `#${addresses.map(({ host, sessionId }) => (sessionId ? `/${host.id}/${sessionId}` : "/")).join(",")}`;
+export function hashOf({ host, sessionId }: ChatAddress): string {
+  return sessionId ? `#/${host.id}/${sessionId}` : "#/";
 }
 
 /** In the pane that has it already, or else in the focused one. */
@@ -53,6 +53,10 @@ export function newChatAddress(): ChatAddress {
 
 export function openNewChat(): void {
   openChat(newChatAddress());
+}
+
+export function toggleBoard(): void {
+  store.set(screenAtom, (screen) => (screen === "board" ? "chat" : "board"));
 }
 
 /** Leaves alone what is in front and what has the focus. */
@@ -113,7 +117,7 @@ function putIn(id: number, address: ChatAddress): void {
 function arrange(panes: Pane[]): void {
   const resized = panes.length !== store.get(panesAtom).length;
   store.set(panesAtom, resized ? panes.map((pane) => ({ ...pane, share: 1 })) : panes);
-  const hash = hashOf(...panes.map(({ address }) => address));
+  const hash = `#${panes.map(({ address }) => hashOf(address).slice(1)).join(",")}`;
   if (location.hash !== hash) history.pushState(null, "", hash);
 }
 

@@ -38,6 +38,8 @@ export function sameChat(a: ChatAddress, b: ChatAddress): boolean {
 export const panesAtom = atom([newPane({ host: localHost, sessionId: null })]);
 export const focusedIdAtom = atom(lastId);
 
+export const splitAtom = atom((get) => get(panesAtom).length > 1);
+
 export const focusedPaneAtom = atom((get) => {
   const panes = get(panesAtom);
   return panes.find(({ id }) => id === get(focusedIdAtom)) ?? (panes[0] as Pane);

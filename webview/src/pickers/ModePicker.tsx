@@ -7,9 +7,11 @@ import { useMessages } from "./messages.ts";
 
 export function ModePicker({
   value,
+  disabled,
   onChange,
 }: {
   value: PermissionMode;
+  disabled: boolean;
   onChange(mode: PermissionMode): void;
 }): ReactNode {
   const t = useMessages();
@@ -18,7 +20,13 @@ export function ModePicker({
   return (
     <Menu
       trigger={
-        <Button variant="quiet" className="mode-trigger small" data-mode={value} aria-label={`${t.mode}: ${name}`}>
+        <Button
+          variant="quiet"
+          className="mode-trigger small"
+          data-mode={value}
+          disabled={disabled}
+          aria-label={`${t.mode}: ${name}`}
+        >
           <span className="truncate">{name}</span>
           <Icon name="chevronDown" className="small" />
         </Button>

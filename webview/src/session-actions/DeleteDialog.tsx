@@ -8,7 +8,7 @@ import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { useMessages } from "./messages.ts";
 
-export function DeleteDialog({ host, sessionId }: SessionAddress): ReactNode {
+export function DeleteDialog({ host, sessionId, onDeleted }: SessionAddress & { onDeleted(): void }): ReactNode {
   const t = useMessages();
   const [summary] = useState(listingOf(host).get(sessionId)?.summary);
   const { run, pending, problem } = useActions();
@@ -20,7 +20,9 @@ export function DeleteDialog({ host, sessionId }: SessionAddress): ReactNode {
     if (pending) return;
     run("delete", async (signal) => {
       await host.request("session/delete", { sessionId });
-      if (!signal.aborted) closeDialog();
+      if (signal.aborted) return;
+      closeDialog();
+      onDeleted();
     });
   };
   return (

@@ -1,3 +1,5 @@
+import { toProblem } from "@wavedeck/protocol";
+import { ide } from "../ide/ide.ts";
 import { openDialog } from "../navigation/dialog.ts";
 import { type ChatAddress, openChat, openChatAtom, type SessionAddress } from "../navigation/navigation.ts";
 import { store } from "../rpc/store.ts";
@@ -12,8 +14,25 @@ export async function forkSession({ host, sessionId }: ChatAddress, itemId?: str
   if (copy && store.get(openChatAtom) === open) openChat({ host, sessionId: copy.sessionId });
 }
 
-export function deleteSession({ host, sessionId }: SessionAddress): void {
+/** An IDE opens the Markdown in an editor; a browser downloads it. */
+export async function exportSession({ host, sessionId }: SessionAddress): Promise<void> {
+  const session = sessionOf(host, sessionId);
+  const { name, markdown, path } = (await session.act("session/export", { toFile: ide !== undefined })) ?? {};
+  if (path) {
+    await host
+      .request("ide/openFile", { path })
+      .catch((error) => store.set(session.actionProblemAtom, toProblem(error)));
+  } else if (markdown !== undefined) {
+    const href = URL.createObjectURL(new Blob([markdown], { type: "text/markdown" }));
+    Object.assign(document.createElement("a"), { href, download: name }).click();
+    URL.revokeObjectURL(href);
+  }
+}
+
+export function deleteSession({ host, sessionId }: SessionAddress, onDeleted: () => void): void {
   void openDialog(
-    import("./DeleteDialog.tsx").then(({ DeleteDialog }) => <DeleteDialog host={host} sessionId={sessionId} />),
+    import("./DeleteDialog.tsx").then(({ DeleteDialog }) => (
+      <DeleteDialog host={host} sessionId={sessionId} onDeleted={onDeleted} />
+    )),
   );
 }

@@ -1,107 +1,121 @@
 import "./session-list.css";
 import { useAtomValue } from "jotai";
-import { type KeyboardEvent, type MouseEvent, memo, type ReactNode, useEffect, useRef } from "react";
-import { formatMoment } from "../i18n/format.ts";
-import { languageAtom } from "../i18n/messages.ts";
-import { hashOf, openChat, openChatAtom, openNewChat, screenAtom } from "../navigation/navigation.ts";
+import { type KeyboardEvent, lazy, type ReactNode, Suspense, useEffect, useRef } from "react";
+import { HistoryButton } from "../history/entry.tsx";
+import { withKeys } from "../navigation/keys.ts";
+import {
+  newChatAddress,
+  openBeside,
+  openChat,
+  openChatAtom,
+  screenAtom,
+  toggleBoard,
+} from "../navigation/navigation.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
-import { sessionOf } from "../session/session.ts";
+import { store } from "../rpc/store.ts";
+import { contentQueryAtom } from "../search/filter.ts";
+import { useMessages as useSearchMessages } from "../search/messages.ts";
+import { SearchBar } from "../search/SearchBar.tsx";
 import { SettingsButton } from "../settings/SettingsButton.tsx";
-import { IconButton } from "../ui/Button.tsx";
-import { Icon } from "../ui/Icon.tsx";
+import { Button, IconButton } from "../ui/Button.tsx";
 import { Loading } from "../ui/Loading.tsx";
-import { baseName } from "../ui/paths.ts";
-import { type ListedSession, listedSessionsAtom, listProgressAtom, reloadSessions } from "./listing.ts";
+import { foldedAtom } from "./folding.ts";
+import { wantsBeside } from "./link.ts";
+import { listedSessionsAtom, listProgressAtom, reloadSessions, waitingSessionsAtom } from "./listing.ts";
 import { useMessages } from "./messages.ts";
+import type { RowListHandle } from "./RowList.tsx";
+import { currentRow, SessionTree } from "./SessionTree.tsx";
+import { isGroup, treeRowsAtom } from "./tree.ts";
+
+const ContentHits = lazy(async () => ({ default: (await import("../search/ContentHits.tsx")).ContentHits }));
 
 export function SessionList(): ReactNode {
   const t = useMessages();
-  const sessions = useAtomValue(listedSessionsAtom);
-  const { complete: started, problem } = useAtomValue(listProgressAtom);
-  const open = useAtomValue(openChatAtom);
-  const openIndex = sessions.findIndex(({ host, summary }) => host === open.host && summary.id === open.sessionId);
-
-  // In a narrow view the list replaces the chat, along with the button that had the focus.
+  const screen = useAtomValue(screenAtom);
+  const waiting = useAtomValue(waitingSessionsAtom).length;
   const nav = useRef<HTMLElement>(null);
-  const inFront = useAtomValue(screenAtom) === "sessions";
+  const list = useRef<RowListHandle>(null);
+
+  const focusFirstResult = (): void => {
+    const rows = store.get(treeRowsAtom);
+    if (rows.length > 0)
+      list.current?.focus(
+        Math.max(
+          0,
+          rows.findIndex((row) => !isGroup(row)),
+        ),
+      );
+    else nav.current?.querySelector("a")?.focus();
+  };
+  // In a narrow view the list replaces the chat, along with the button that had the focus.
   useEffect(() => {
-    if (inFront) nav.current?.querySelector<HTMLElement>("a[tabindex='0']")?.focus();
-  }, [inFront]);
+    if (screen !== "sessions") return;
+    queueMicrotask(() => {
+      if (nav.current?.contains(document.activeElement)) return;
+      if (currentRow() >= 0) list.current?.focus(currentRow());
+      else nav.current?.querySelector("input")?.focus();
+    });
+  }, [screen]);
+
+  const backToChat = (): void => openChat(store.get(openChatAtom));
+  const handleKey = (event: KeyboardEvent): void => {
+    if (event.key === "Escape" && !event.defaultPrevented) backToChat();
+  };
 
   return (
-    <nav ref={nav} className="session-list" aria-label={t.sessions}>
+    <nav ref={nav} className="session-list" aria-label={t.sessions} onKeyDown={handleKey}>
       <div className="toolbar">
         <h1 className="grow">{t.sessions}</h1>
-        <IconButton icon="add" label={t.newChat} onClick={openNewChat} />
+        <IconButton
+          icon="board"
+          label={t.board}
+          title={withKeys(t.board, "B")}
+          aria-pressed={screen === "board"}
+          data-count={waiting || undefined}
+          onClick={toggleBoard}
+        />
+        <HistoryButton />
         <SettingsButton />
+        <IconButton icon="arrowRight" className="narrow-only" label={t.backToChat} onClick={backToChat} />
       </div>
-      <div className="session-list-body">
-        <ul className="plain-list" onKeyDown={moveFocus}>
-          {sessions.map((session, index) => (
-            <SessionRow
-              key={`${session.host.id}/${session.summary.id}`}
-              {...session}
-              current={index === openIndex}
-              tabStop={index === Math.max(openIndex, 0)}
-            />
-          ))}
-        </ul>
-        {problem && <ProblemView problem={problem} onRetry={reloadSessions} />}
-        {!problem && !started && <Loading />}
-        {started && sessions.length === 0 && (
-          <div className="empty-state">
-            <p>{t.empty}</p>
-          </div>
-        )}
+      <div className="session-list-top stack">
+        <SearchBar onArrowDown={focusFirstResult} />
+        <Button
+          icon="add"
+          title={withKeys(t.newChat, "N")}
+          onClick={(event) => (wantsBeside(event) ? openBeside : openChat)(newChatAddress())}
+        >
+          {t.newChat}
+        </Button>
       </div>
+      <SessionTree list={list} />
+      <TreeNote />
+      <Hits />
     </nav>
   );
 }
 
-/** The list is one tab stop, and the arrow keys move within it. */
-function moveFocus(event: KeyboardEvent<HTMLElement>): void {
-  const links = [...event.currentTarget.querySelectorAll("a")];
-  const at = links.indexOf(event.target as HTMLAnchorElement);
-  const targets: Record<string, number> = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: links.length - 1 };
-  const target = targets[event.key];
-  if (target === undefined) return;
-  event.preventDefault();
-  links[target]?.focus();
+/** Says why the tree has no rows, or not all. */
+function TreeNote(): ReactNode {
+  const t = useMessages();
+  const { noMatch } = useSearchMessages();
+  const { complete, problem } = useAtomValue(listProgressAtom);
+  const hasRows = useAtomValue(treeRowsAtom).length > 0;
+  const hasSessions = useAtomValue(listedSessionsAtom).length > 0;
+  const foldingKnown = useAtomValue(foldedAtom) !== null;
+  const contentSearched = useAtomValue(contentQueryAtom) !== null;
+  if (problem) return <ProblemView problem={problem} onRetry={reloadSessions} />;
+  // With a search of the messages beneath, only that can tell whether nothing matches.
+  if (hasRows || contentSearched) return null;
+  if (!complete || !foldingKnown) return <Loading />;
+  return (
+    <div className="empty-state" role="status">
+      <p>{hasSessions ? noMatch : t.empty}</p>
+    </div>
+  );
 }
 
-type SessionRowProps = ListedSession & { current: boolean; tabStop: boolean };
-
-const SessionRow = memo(function SessionRow({ host, summary, current, tabStop }: SessionRowProps): ReactNode {
-  const t = useMessages();
-  const language = useAtomValue(languageAtom);
-  const address = { host, sessionId: summary.id };
-  const open = (event: MouseEvent): void => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    openChat(address);
-  };
-  return (
-    <li>
-      <a
-        className="session-row"
-        href={hashOf(address)}
-        title={`${summary.title}\n${summary.cwd}`}
-        aria-current={current ? "page" : undefined}
-        tabIndex={tabStop ? 0 : -1}
-        onMouseDown={() => sessionOf(host, summary.id).preload()}
-        onClick={open}
-      >
-        <span className="line">
-          <span className="grow truncate">{summary.title || t.untitled}</span>
-          {summary.problem && <Icon name="error" className="danger" label={t.unreadable} />}
-          {summary.status === "running" && <Icon name="spinner" className="muted" label={t.running} />}
-          {summary.status === "waiting" && <Icon name="question" className="warning" label={t.waiting} />}
-        </span>
-        <span className="line muted small">
-          <span className="grow truncate">{baseName(summary.cwd)}</span>
-          {formatMoment(summary.updatedAt, language)}
-        </span>
-      </a>
-    </li>
-  );
-});
+function Hits(): ReactNode {
+  const query = useAtomValue(contentQueryAtom);
+  return <Suspense>{query !== null && <ContentHits query={query} />}</Suspense>;
+}

@@ -1,6 +1,7 @@
 import { limits, type Problem, type SessionSummary, toProblem } from "@wavedeck/protocol";
-import { atom } from "jotai";
-import type { SessionAddress } from "../navigation/panes.ts";
+import { atom, useAtomValue } from "jotai";
+import { useMemo } from "react";
+import type { ChatAddress, SessionAddress } from "../navigation/panes.ts";
 import { type Host, perHost } from "../rpc/host.ts";
 import { hosts } from "../rpc/hosts.ts";
 import { store } from "../rpc/store.ts";
@@ -141,4 +142,20 @@ export const listProgressAtom = atom((get) => {
 
 export function reloadSessions(): void {
   for (const host of hosts) void listingOf(host).load();
+}
+
+export const waitingSessionsAtom = atom((get) =>
+  get(listedSessionsAtom).filter(({ summary }) => summary.status === "waiting"),
+);
+
+/** What the list knows of a chat, which is there before the chat has loaded. */
+export function useSummary({ host, sessionId }: ChatAddress): SessionSummary | undefined {
+  const summaryAtom = useMemo(() => {
+    const listing = listingOf(host);
+    return atom((get) => {
+      get(listing.sessionsAtom);
+      return listing.get(sessionId ?? "")?.summary;
+    });
+  }, [host, sessionId]);
+  return useAtomValue(summaryAtom);
 }

@@ -2,27 +2,42 @@ import { DropdownMenu } from "radix-ui";
 import { type ReactNode, useId } from "react";
 import { Icon, type IconName } from "./Icon.tsx";
 
-interface MenuProps {
+interface MenuProps extends Pick<DropdownMenu.DropdownMenuProps, "open" | "onOpenChange"> {
   trigger: ReactNode;
   align?: "start" | "end";
   children: ReactNode;
 }
 
 /** Stays where its trigger is in the document, and so inside the trigger's landmark. */
-export function Menu({ trigger, align = "start", children }: MenuProps): ReactNode {
+export function Menu({ trigger, align = "start", children, ...state }: MenuProps): ReactNode {
   return (
-    <DropdownMenu.Root modal={false}>
+    <DropdownMenu.Root modal={false} {...state}>
       <DropdownMenu.Trigger asChild>{trigger}</DropdownMenu.Trigger>
-      <DropdownMenu.Content className="popup menu" align={align} sideOffset={4} collisionPadding={8} loop>
+      <DropdownMenu.Content
+        className="popup menu"
+        align={align}
+        sideOffset={4}
+        collisionPadding={8}
+        loop
+        // An item may have moved the focus on purpose, as to a pane that it opened.
+        onCloseAutoFocus={(event) => document.activeElement !== document.body && event.preventDefault()}
+      >
         {children}
       </DropdownMenu.Content>
     </DropdownMenu.Root>
   );
 }
 
-export function MenuItem({ icon, label, onSelect }: { icon: IconName; label: string; onSelect(): void }): ReactNode {
+interface MenuItemProps {
+  icon: IconName;
+  label: string;
+  className?: string;
+  onSelect(): void;
+}
+
+export function MenuItem({ icon, label, className = "", onSelect }: MenuItemProps): ReactNode {
   return (
-    <DropdownMenu.Item className="option" onSelect={onSelect}>
+    <DropdownMenu.Item className={`option ${className}`} onSelect={onSelect}>
       <Icon name={icon} className="muted" />
       {label}
     </DropdownMenu.Item>

@@ -2,6 +2,8 @@ import { Popover } from "radix-ui";
 import type { ReactNode } from "react";
 
 interface PopupProps extends Pick<Popover.PopoverProps, "open" | "onOpenChange"> {
+  side?: "top" | "bottom";
+  align?: "start" | "end";
   trigger: ReactNode;
   label: string;
   className: string;
@@ -10,15 +12,24 @@ interface PopupProps extends Pick<Popover.PopoverProps, "open" | "onOpenChange">
   children: ReactNode;
 }
 
-export function Popup({ trigger, label, className, returnFocus, children, ...state }: PopupProps): ReactNode {
+export function Popup({
+  side = "top",
+  align = "start",
+  trigger,
+  label,
+  className,
+  returnFocus,
+  children,
+  ...state
+}: PopupProps): ReactNode {
   return (
     <Popover.Root {...state}>
       <Popover.Trigger asChild>{trigger}</Popover.Trigger>
       <Popover.Content
         className={`popup ${className}`}
         aria-label={label}
-        side="top"
-        align="start"
+        side={side}
+        align={align}
         sideOffset={4}
         collisionPadding={8}
         onCloseAutoFocus={(event) => {

@@ -1,0 +1,17 @@
+import { closeChat } from "../navigation/navigation.ts";
+import { reportShownChats } from "../navigation/shown.ts";
+import { hosts, localHost } from "../rpc/hosts.ts";
+import { syncFolding } from "../session-list/folding.ts";
+import { listingOf } from "../session-list/listing.ts";
+import { trackNoticedWaits } from "../toasts/toasts.ts";
+
+/** All that keeps up with the agents' sessions, whichever page is in front. */
+export function followSessions(): void {
+  localHost.whenConnected(syncFolding);
+  for (const host of hosts) {
+    listingOf(host);
+    host.on("session/removed", ({ sessionId }) => closeChat({ host, sessionId }));
+  }
+  reportShownChats();
+  trackNoticedWaits();
+}

@@ -1,0 +1,15 @@
+import { closeDialog, openDialog } from "../navigation/dialog.ts";
+import type { Host } from "../rpc/host.ts";
+
+/** Opens the folder dialog. `onPick` gets a real path, which is by then the most recent folder. */
+export function pickFolder(host: Host, onPick: (path: string) => void): void {
+  const picked = (path: string): void => {
+    closeDialog();
+    onPick(path);
+  };
+  void openDialog(
+    import("./FolderDialog.tsx").then(({ FolderDialog }) => (
+      <FolderDialog host={host} onPick={picked} onClose={closeDialog} />
+    )),
+  );
+}

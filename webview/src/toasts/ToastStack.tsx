@@ -1,0 +1,36 @@
+import "./toasts.css";
+import { useAtomValue } from "jotai";
+import type { ReactNode } from "react";
+import { hashOf, openBeside, openChat, screenAtom } from "../navigation/navigation.ts";
+import { stackedAtom } from "../navigation/panes.ts";
+import { Button, IconButton } from "../ui/Button.tsx";
+import { useMessages } from "./messages.ts";
+import { dismissToast, toastsAtom } from "./toasts.ts";
+
+export function ToastStack(): ReactNode {
+  const t = useMessages();
+  const toasts = useAtomValue(toastsAtom);
+  // The board shows the same requests in full.
+  const onBoard = useAtomValue(screenAtom) === "board";
+  // A view that is too narrow for two panes side by side is not split unasked.
+  const open = useAtomValue(stackedAtom) ? openChat : openBeside;
+  return (
+    <section className="toasts stack" aria-label={t.notifications} aria-live="polite">
+      {(onBoard ? [] : toasts).map((session) => (
+        <div key={hashOf(session)} className="toast line">
+          <span className="dot waiting" />
+          <div className="grow">
+            <p className="truncate" title={session.summary.title}>
+              {session.summary.title}
+            </p>
+            <p className="muted small">{t.waitingFor[session.summary.waitingFor ?? "approval"]}</p>
+          </div>
+          <Button variant="link" onClick={() => open(session)}>
+            {t.view}
+          </Button>
+          <IconButton icon="close" label={t.dismiss} onClick={() => dismissToast(session)} />
+        </div>
+      ))}
+    </section>
+  );
+}
