@@ -117,6 +117,7 @@ test("Continue here makes a session with the history, hides known keys and leave
   const path = leave(box, [...turn, `Use ${key}`]);
   const before = readFileSync(path);
   const { client } = box.stdio({ WAVE_API_KEY: key });
+  expect(JSON.stringify(await client.request("history/items", ref))).not.toContain(key);
   const { sessionId } = await client.request("history/continue", { ...ref, cwd: box.project });
   const chat = await Watcher.attach(client, sessionId);
   expect(outline(chat)).toEqual([

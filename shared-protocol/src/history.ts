@@ -67,8 +67,6 @@ export type Recipient = z.infer<typeof Recipient>;
 export const HistoryDetail = z.object({
   /** What the user and the assistant said, without tool calls. */
   messages: count,
-  /** The rows of the user's prompts, in order. */
-  prompts: z.array(text),
   /** `program`: the other CLI left it. `model`: the user asked for it. `prompt`: it is the first prompt. */
   summary: z.object({ from: z.enum(["program", "model", "prompt"]), text }),
   /** Some of it could not be read. */
@@ -103,8 +101,11 @@ export const historyRequests = {
   "history/detail": request(ref, HistoryDetail),
   /** The newest rows, or those before the cursor. */
   "history/items": request({ ...ref, cursor: z.optional(text) }, ItemPage),
-  /** Null while no model is connected. */
-  "history/recipients": request({}, z.nullable(z.object({ summary: Recipient, conversation: Recipient }))),
+  /** Each is null while no model is connected. `cwd` is the folder that the conversation would go on in. */
+  "history/recipients": request(
+    { cwd: z.optional(text) },
+    z.object({ summary: z.nullable(Recipient), conversation: z.nullable(Recipient) }),
+  ),
   /** Sends the conversation to the fast model. */
   "history/summarize": request(ref, text),
   /** Copies the conversation into a new session of ours. Nothing is sent until its next message. */

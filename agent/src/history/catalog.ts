@@ -42,6 +42,8 @@ const placeOf = ({ path, row = "" }: Stored): string => `${path}\n${row}`;
 
 /** The list of conversations. It reads again only what has changed since any process last looked. */
 export class Catalog {
+  /** The latest scan while a view follows the disk. It asks about what that scan showed it, so no further look is needed. */
+  followed: Entry[] = [];
   private readonly verdicts = new Map<HistorySource, Verdicts>();
   private readonly unsaved = new Set<HistorySource>();
 
@@ -63,7 +65,7 @@ export class Catalog {
       if (facts === "subagent") report.hidden++;
       else if (typeof facts === "string") {
         if (report.skipped++ < EXAMPLES) report.examples.push({ path: each.stored.path, reason: facts });
-      } else if (entries.has(keyOf({ ...each, ...facts }))) report.hidden++;
+      } else if (entries.has(keyOf({ source: each.source, id: facts.id }))) report.hidden++;
       else {
         const session = toSession(each, facts);
         entries.set(keyOf(session), { session, stored: each.stored, facts });
@@ -78,9 +80,10 @@ export class Catalog {
   }
 
   async find(ref: HistoryRef): Promise<Entry> {
+    const isIt = ({ session }: Entry): boolean => session.id === ref.id && session.source === ref.source;
     const among = async (wanted?: HistorySource[]): Promise<Entry | undefined> =>
-      (await this.scan({ sources: wanted })).entries.find(({ session }) => keyOf(session) === keyOf(ref));
-    const own = await among([ref.source]);
+      (await this.scan({ sources: wanted })).entries.find(isIt);
+    const own = this.followed.find(isIt) ?? (await among([ref.source]));
     // Only other programs' conversations can tell the folder of some.
     const entry = own?.facts.folderKey && !own.session.cwd ? await among() : own;
     if (!entry) throw new ProblemError("notFound", "This conversation is no longer on disk.");

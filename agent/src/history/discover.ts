@@ -1,4 +1,5 @@
 import { type HistorySession, type HistorySource, historySources, type SkipReason } from "@wavedeck/protocol";
+import { hideKeys } from "./known-keys.ts";
 import { firstPrompt } from "./rows.ts";
 import { type Facts, type Stored, skipReason } from "./source.ts";
 import { sources } from "./sources/index.ts";
@@ -48,9 +49,7 @@ export function describe(stored: Stored): Verdict {
 }
 
 function oneLine(text: string): string {
-  const line = text
-    .trimStart()
-    .slice(0, 1000)
+  const line = hideKeys(text.trimStart().slice(0, 1000))
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
   const characters = line.length > TITLE_LENGTH ? [...line] : [];

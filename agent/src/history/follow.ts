@@ -30,6 +30,7 @@ export async function follow(catalog: Catalog, send: (change: Change) => void, s
   for (;;) {
     const started = performance.now();
     const { entries, reports } = await catalog.scan({ signal, onProgress });
+    catalog.followed = entries;
     const pause = sentReports
       ? Math.max(SHORTEST_PAUSE_MS, (performance.now() - started) * PAUSE_PER_SCAN)
       : SHORTEST_PAUSE_MS;

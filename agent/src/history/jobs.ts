@@ -9,6 +9,7 @@ import {
   type Payload,
   type Result,
 } from "@wavedeck/protocol";
+import { Settings } from "../settings/settings.ts";
 import { isFolder, realFolder } from "../system/folder.ts";
 import { hasDesktop } from "../terminal/system-terminal.ts";
 import { Catalog } from "./catalog.ts";
@@ -26,15 +27,16 @@ export interface Job<Progress = never> {
 const catalog = new Catalog();
 const reader = new Reader(catalog);
 
-const settings = async () => new (await import("../settings/settings.ts")).Settings();
-
 /** What the worker does. */
 export const jobs = {
   search: (params: SearchParams, { signal, report }: Job<HistoryHit>): Promise<Result<"history/search">> =>
     search(params, report, signal),
 
   follow: (_: object, { signal, report }: Job<Payload<"history/changed">>): Promise<void> =>
-    follow(catalog, report, signal).finally(() => catalog.save()),
+    follow(catalog, report, signal).finally(() => {
+      catalog.followed = [];
+      catalog.save();
+    }),
 
   session: async (ref: HistoryRef, _: Job): Promise<HistorySession> => (await catalog.find(ref)).session,
 
@@ -43,7 +45,6 @@ export const jobs = {
     const { items, partial, session } = opened;
     return {
       messages: items.filter(spoken).length,
-      prompts: items.flatMap(({ type, id }) => (type === "user" ? [id] : [])),
       summary: summaryOf(ref, opened),
       partial,
       folderExists: isFolder(session.cwd),
@@ -54,12 +55,12 @@ export const jobs = {
   items: (params: Params<"history/items">, _: Job): Promise<ItemPage> => reader.page(params, params.cursor),
 
   summarize: async (ref: HistoryRef, { signal }: Job): Promise<string> =>
-    summarize(ref, (await reader.open(ref)).items, await settings(), signal),
+    summarize(ref, (await reader.open(ref)).items, new Settings(), signal),
 
   async continue({ cwd, ...ref }: Params<"history/continue">, _: Job): Promise<string> {
     const folder = realFolder(cwd);
     const { session, items } = await reader.open(ref);
     const handover = { title: session.title, program: historySourceNames[ref.source], items };
-    return (await import("./continue.ts")).continueHere(handover, folder, (await settings()).secrets);
+    return (await import("./continue.ts")).continueHere(handover, folder, new Settings(folder).secrets);
   },
 };

@@ -1,6 +1,7 @@
 import { type HistoryRef, type Item, type ItemPage, ProblemError } from "@wavedeck/protocol";
 import { storageError } from "../system/files.ts";
 import type { Catalog, Entry } from "./catalog.ts";
+import { hideKeys } from "./known-keys.ts";
 import type { Conversation } from "./source.ts";
 import { asShown } from "./tools.ts";
 
@@ -41,18 +42,17 @@ export class Reader {
     const data: Item[] = [];
     let start = Math.min(Number(cursor ?? Infinity), items.length);
     for (let length = 0; start > 0 && data.length < PAGE_ROWS && length < PAGE_LENGTH; start--) {
-      const item = shortened(asShown(items[start - 1] as Item));
-      length += JSON.stringify(item).length;
-      data.push(item);
+      const json = JSON.stringify(asShown(items[start - 1] as Item), forView);
+      length += json.length;
+      data.push(JSON.parse(json));
     }
     return { data: data.reverse(), nextCursor: start > 0 ? String(start) : null };
   }
 }
 
 /** A pasted file can be larger than a message on the wire may be. */
-function shortened(item: Item): Item {
-  const json = JSON.stringify(item, (_, value) =>
-    typeof value === "string" && value.length > LONGEST_MESSAGE ? `${value.slice(0, LONGEST_MESSAGE)}\n[…]` : value,
-  );
-  return json.length > LONGEST_MESSAGE ? JSON.parse(json) : item;
+function forView(_: string, value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  const text = hideKeys(value);
+  return text.length > LONGEST_MESSAGE ? `${text.slice(0, LONGEST_MESSAGE)}\n[…]` : text;
 }

@@ -1,13 +1,18 @@
 import type { Recipient, Result } from "@wavedeck/protocol";
 import { Settings } from "../settings/settings.ts";
 import type { Target } from "../settings/types.ts";
+import { realFolder } from "../system/folder.ts";
 
-export function recipients(): Result<"history/recipients"> {
-  const settings = new Settings();
-  const recipient = ({ provider, model, endpoint: { baseURL } }: Target): Recipient => ({
-    provider: settings.connections.find(({ id }) => id === provider)?.name ?? provider,
-    model,
-    host: URL.canParse(baseURL) ? new URL(baseURL).host : "",
-  });
-  return settings.model() && { summary: recipient(settings.fastTarget()), conversation: recipient(settings.target()) };
+function recipient({ connections }: Settings, { provider, model, endpoint: { baseURL } }: Target): Recipient {
+  const host = URL.canParse(baseURL) ? new URL(baseURL).host : "";
+  return { provider: connections.find(({ id }) => id === provider)?.name ?? provider, model, host };
+}
+
+/** A summary follows the user's own settings. A session also follows those of its folder. */
+export function recipients(cwd: string | undefined): Result<"history/recipients"> {
+  const [own, inFolder] = [new Settings(), new Settings(cwd && realFolder(cwd))];
+  return {
+    summary: own.model() && recipient(own, own.fastTarget()),
+    conversation: inFolder.model() && recipient(inFolder, inFolder.target()),
+  };
 }

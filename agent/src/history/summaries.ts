@@ -6,6 +6,7 @@ import { readCache, writePrivate } from "../system/files.ts";
 import { deckPath } from "../system/paths.ts";
 import { textOf } from "../transcripts/reply.ts";
 import { keyOf } from "./discover.ts";
+import { hideKeys } from "./known-keys.ts";
 import { firstPrompt, spoken } from "./rows.ts";
 import type { Conversation } from "./source.ts";
 
@@ -34,8 +35,8 @@ function savedSummary(ref: HistoryRef, items: Item[]): string | undefined {
 export function summaryOf(ref: HistoryRef, { items, summary }: Conversation): HistoryDetail["summary"] {
   const asked = savedSummary(ref, items);
   if (asked) return { from: "model", text: asked };
-  if (summary) return { from: "program", text: summary };
-  const prompt = firstPrompt(items) ?? "";
+  if (summary) return { from: "program", text: hideKeys(summary) };
+  const prompt = hideKeys(firstPrompt(items) ?? "");
   return { from: "prompt", text: prompt.length > PROMPT_LENGTH ? `${prompt.slice(0, PROMPT_LENGTH)}…` : prompt };
 }
 

@@ -1,6 +1,6 @@
 import { utimesSync } from "node:fs";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { search } from "../../src/history/search/search.ts";
 import { emptyHomes, foundIds, hits, inHome, write } from "./home.ts";
 import { claude, claudeLog, claudePath, codex, codexLog, codexPath } from "./records.ts";
@@ -52,6 +52,16 @@ test("only what was said matches, also behind a great many lines of boilerplate"
   });
   expect(await foundIds("needle")).toEqual(["late"]);
   expect(await foundIds("n.edle")).toEqual([]);
+});
+
+test("a known key is in no title or snippet", async () => {
+  vi.stubEnv("WAVE_API_KEY", "sk-0123456789").useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
+  write({ [claudePath("a")]: claudeLog("/w", "Try sk-0123456789 now") });
+  expect(await hits("try")).toMatchObject([
+    { title: "Try [key hidden] now", snippets: [{ after: " [key hidden] now" }] },
+  ]);
+  expect(await hits("sk-01")).toEqual([]);
+  vi.useRealTimers();
 });
 
 test("a hit has the first three messages, each cut around the match", async () => {

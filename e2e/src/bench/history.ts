@@ -14,11 +14,16 @@ const PROMPT = "Why does the checkout fail?";
 const RARE = "quokka";
 /** In both programs' instructions to the model, and in no message. */
 const BOILERPLATE = "repository";
+/** For a model that it knows, Codex writes its full instructions and tools. */
+const CODEX_MODEL = "gpt-6.3-astra";
 const UUID = /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/;
 
 /** Has each program write one real turn, and multiplies it. Past the first 2,000, Claude Code's files are hard links. */
 async function fillHome(box: Sandbox, peers: Peers, count: number): Promise<void> {
-  for (const running of [peers.claude("-p", PROMPT), peers.codex("exec", "--skip-git-repo-check", PROMPT)]) {
+  for (const running of [
+    peers.claude("-p", PROMPT),
+    peers.codex("exec", "--skip-git-repo-check", "--model", CODEX_MODEL, PROMPT),
+  ]) {
     running.process.stdin.end();
     await finished(running);
   }

@@ -11,6 +11,8 @@ const FIRST_BATCH_BYTES = 16_000;
 const MOST_BATCH_BYTES = process.platform === "win32" ? 24_000 : 400_000;
 /** A file with this many matching lines is read, whatever they are. */
 const MOST_LINES = 100;
+/** Ripgrep takes a file with a NUL in it for binary, and only says that it matches. Read as text, it could be one huge line. */
+const END_OF_PATH = /\0|: binary file matches/;
 
 /** The conversations that may hold the text, in the order given. Ripgrep works on one batch while we read the last. */
 export async function* candidates(found: Found[], query: Query, signal: AbortSignal): AsyncGenerator<Found> {
@@ -47,12 +49,12 @@ async function sift(batch: Found[], query: Query, signal: AbortSignal): Promise<
   const lines = new Map<Found, number>();
   const likely = new Set<Found>();
   const args = [
-    ...["--ignore-case", "--text", "--with-filename", "--null", "--no-line-number", `--max-count=${MOST_LINES}`],
+    ...["--ignore-case", "--with-filename", "--null", "--no-line-number", `--max-count=${MOST_LINES}`],
     ...[`--max-columns=${HEAD_BYTES}`, "--max-columns-preview", `--regexp=${query.rawPattern}`, "--", ...owners.keys()],
   ];
   for await (const printed of owners.size > 0 ? ripgrep(args, tmpdir(), "\n", signal) : []) {
     for (const line of printed) {
-      const end = line.indexOf("\0");
+      const end = line.search(END_OF_PATH);
       const owner = owners.get(line.slice(0, end));
       if (!owner || likely.has(owner)) continue;
       const count = (lines.get(owner) ?? 0) + 1;

@@ -1,9 +1,11 @@
 import type { Item, Snippet } from "@wavedeck/protocol";
+import { hideKeys } from "../known-keys.ts";
 import { spoken } from "../rows.ts";
 
 const MOST_SNIPPETS = 3;
 const BEFORE = 40;
 const AFTER = 100;
+const CUT_WORD = /^\S{1,15} (?=\S)/;
 
 const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 
@@ -40,7 +42,8 @@ export class Query {
   snippets(items: Item[]): Snippet[] {
     const snippets: Snippet[] = [];
     for (const item of items) {
-      const match = this.pattern.exec(spoken(item) ?? "");
+      const text = spoken(item) ?? "";
+      const match = this.pattern.test(text) && this.pattern.exec(hideKeys(text));
       if (match && snippets.push(snippetOf(item, match)) === MOST_SNIPPETS) break;
     }
     return snippets;
@@ -51,10 +54,11 @@ const flat = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ").replac
 
 function snippetOf({ id, type }: Item, { input, index, 0: match }: RegExpExecArray): Snippet {
   const end = index + match.length;
+  const before = flat(input.slice(Math.max(0, index - BEFORE), index)).trimStart();
   return {
     itemId: id,
     role: type === "user" ? "user" : "assistant",
-    before: (index > BEFORE ? "…" : "") + flat(input.slice(Math.max(0, index - BEFORE), index)).trimStart(),
+    before: index > BEFORE ? `…${before.replace(CUT_WORD, "")}` : before,
     match: flat(match),
     after: flat(input.slice(end, end + AFTER)).trimEnd() + (end + AFTER < input.length ? "…" : ""),
   };

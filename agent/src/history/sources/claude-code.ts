@@ -22,10 +22,10 @@ export const claudeCode: Source = {
   noise: new RegExp(`${BOOKKEEPING.source}|${ATTACHMENT.source}|"content":\\[\\{"(?:tool_use_id|type":"tool_)`),
   find: (root, finder) =>
     finder.files(root, ANY, /\.jsonl$/).map((file) => ({
-      ...file,
       files: [file.path],
       describe: () => (file.name.startsWith("agent-") ? "subagent" : describe(file)),
       read: () => read(file.path),
+      ...file,
     })),
 };
 

@@ -44,11 +44,11 @@ export const codex: Source = {
       // These ids sort by time.
       const file = files.reduce((a, b) => (rolloutId(b) > rolloutId(a) ? b : a));
       return {
-        ...file,
-        stamp: `${file.stamp}:${names.get(id) ?? ""}`,
         files: files.some(isPacked) ? undefined : files.map(({ path }) => path),
         describe: () => describe(file, rollouts, names.get(id)),
         read: () => read(file, rollouts),
+        ...file,
+        stamp: `${file.stamp}:${names.get(id) ?? ""}`,
       };
     });
   },

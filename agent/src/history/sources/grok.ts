@@ -12,12 +12,12 @@ export const grok: Source = {
   find: (root, finder) =>
     finder.files(root, ANY, ANY, "updates.jsonl").flatMap((log) =>
       finder.file(join(dirname(log.path), "summary.json")).map((summary) => ({
-        ...log,
-        stamp: `${log.stamp}:${summary.stamp}`,
         // A message may be split over lines, where ripgrep would miss a phrase.
         words: () => [spokenChunks(log.path)],
         describe: () => describe(readObject(summary.path)),
         read: () => read(log.path),
+        ...log,
+        stamp: `${log.stamp}:${summary.stamp}`,
       })),
     ),
 };

@@ -44,7 +44,6 @@ function inHome(home: string, finder: Finder, program: string[]): Stored[] {
     const load = (rows: Rows): Fields[] =>
       file.name.endsWith(".json") ? objects(readObject(file.path).messages) : [...records(file.path, rows)];
     return {
-      ...file,
       files: [file.path],
       describe() {
         const rows = new Rows();
@@ -57,6 +56,7 @@ function inHome(home: string, finder: Finder, program: string[]): Stored[] {
         const rows = new Rows();
         return addAll(rows, load(rows));
       },
+      ...file,
     };
   });
   return [...stored, ...inFiles];

@@ -107,8 +107,6 @@ function inFiles(folder: string, finder: Finder, program: string[]): Stored[] {
       spawned: Boolean(entry.spawnedBy),
     };
     return {
-      ...file,
-      stamp: `${file.stamp}:${JSON.stringify(slot)}`,
       files: [file.path],
       describe() {
         const [header] = records(file.path, { partial: false });
@@ -116,6 +114,8 @@ function inFiles(folder: string, finder: Finder, program: string[]): Stored[] {
         return describe(header, { ...slot, updatedAt: lastTimestamp(file.path, file.size) }, program);
       },
       read: () => read((damage) => [...records(file.path, damage)]),
+      ...file,
+      stamp: `${file.stamp}:${JSON.stringify(slot)}`,
     };
   });
 }

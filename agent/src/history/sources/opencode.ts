@@ -68,7 +68,6 @@ function inFiles(storage: string, finder: Finder): Stored[] {
       readOptionalObject(join(storage, kind, id, name)),
     ]);
   return finder.files(storage, "session", ANY, /\.json$/).map((file) => ({
-    ...file,
     describe: () => describe(readObject(file.path)),
     read() {
       const messages = within("message", basename(file.name, ".json"))
@@ -76,6 +75,7 @@ function inFiles(storage: string, finder: Finder): Stored[] {
         .sort((a, b) => Number(fields(a.info.time).created) - Number(fields(b.info.time).created));
       return read(messages, readObject(file.path).revert);
     },
+    ...file,
   }));
 }
 

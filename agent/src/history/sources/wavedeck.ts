@@ -12,10 +12,10 @@ export const wavedeck: Source = {
   noise: /^\{"type":"(?:session|state|result|note|notice|compaction)"/,
   find: (root, finder) =>
     finder.files(root, /\.jsonl$/).map((file) => ({
-      ...file,
       files: [file.path],
       describe: () => describe(file),
       read: () => read(file),
+      ...file,
     })),
 };
 
