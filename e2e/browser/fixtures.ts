@@ -1,4 +1,5 @@
 import { test as base, expect, type Page } from "@playwright/test";
+import axe from "axe-core";
 import { Sandbox } from "../src/harness.ts";
 import { type ScriptedModel, startScriptedModel } from "../src/scripted-model.ts";
 
@@ -93,6 +94,15 @@ export const test = base.extend<{ box: Sandbox; model: ScriptedModel; app: App }
     expect(errors).toEqual([]);
   },
 });
+
+/** What axe finds wrong with the page as it is now. */
+export async function violations(page: Page) {
+  await page.evaluate(`void (window.axe || (() => { ${axe.source} })())`);
+  const results = await page.evaluate<axe.AxeResults>("axe.run({ resultTypes: ['violations'] })");
+  return results.violations.flatMap(({ id, nodes }) =>
+    nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
+  );
+}
 
 /** Holds a scripted reply until the test lets it go. */
 export function gate() {

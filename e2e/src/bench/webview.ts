@@ -46,6 +46,26 @@ export const firstLoad = inBrowser(async (_, browser, url) => {
   ];
 });
 
+/** The least that a streaming page can do: one text node changes at the pace of our batches, for about as long as the reply takes. */
+const BARE_PAGE = `<p>0</p><textarea aria-label="Message"></textarea><script>
+  const stream = () => new Promise((resolve) => {
+    const timer = setInterval(() => document.querySelector("p").firstChild.data++, 40);
+    setTimeout(() => resolve(clearInterval(timer)), 5000);
+  });
+</script>`;
+
+/** Types until `done`. A key's time ends with the next frame, so it includes the wait for the display's beat. */
+async function keyToFrame(page: Page, done: Promise<unknown>): Promise<number[]> {
+  await page.evaluate(`window.delays = []; window.onkeydown = ({ timeStamp }) =>
+    void requestAnimationFrame(() => setTimeout(() => delays.push(performance.now() - timeStamp)))`);
+  let streaming = true;
+  void done.then(() => {
+    streaming = false;
+  });
+  while (streaming) await page.keyboard.type("and then ", { delay: 47 });
+  return page.evaluate<number[]>("delays");
+}
+
 export const streamingInView = inBrowser(async ({ model }, browser, url) => {
   const page = await browser.newPage();
   await page.goto(url);
@@ -79,18 +99,27 @@ export const streamingInView = inBrowser(async ({ model }, browser, url) => {
   const after = await clocks();
   await page.getByText(LAST_WORD).waitFor();
 
-  await page.evaluate(`window.delays = []; addEventListener("keydown", ({ timeStamp }) =>
-    requestAnimationFrame(() => setTimeout(() => delays.push(performance.now() - timeStamp))), true)`);
-  let streaming = true;
-  void (await startReply()).sent.then(() => {
-    streaming = false;
-  });
-  while (streaming) await page.keyboard.type("and then ", { delay: 47 });
-  const delay = quantile(await page.evaluate<number[]>("delays"), 0.95);
   const busy = (100 * (after.busy - before.busy)) / (after.now - before.now);
+
+  const bare = await browser.newPage();
+  await bare.setContent(BARE_PAGE);
+  await composer(bare).focus();
+  const delays = { ours: [] as number[], floor: [] as number[] };
+  for (let round = 0; round < 3; round++) {
+    delays.ours.push(...(await keyToFrame(page, (await startReply()).sent)));
+    await page.getByRole("button", { name: "Stop" }).waitFor({ state: "hidden" });
+    delays.floor.push(...(await keyToFrame(bare, bare.evaluate("stream()"))));
+  }
+  const [ours, floor] = [quantile(delays.ours, 0.95), quantile(delays.floor, 0.95)];
   return [
     { work: "5,000 deltas: main thread busy", unit: "%", ours: busy, goal: 25, beside: "Wave 60 (stated)" },
-    { work: "5,000 deltas: key to frame, p95", unit: "ms", ours: delay, goal: 11, beside: "Wave 23 (stated)" },
+    {
+      work: "5,000 deltas: key to frame, p95",
+      unit: "ms",
+      ours,
+      goal: Math.max(11, 2 * floor),
+      beside: `a bare page ${figure(floor)}; Wave 23 (stated)`,
+    },
   ];
 });
 

@@ -35,7 +35,7 @@ export function paletteOf({ dark, colors }: HostTheme): Record<string, string> {
     // High-contrast themes mark a hover by an outline, and leave its fill unchanged.
     hover: contrast(hover, background) > 1.05 ? colors.hover : `${css(text)}22`,
     selection: css(selection),
-    text: css(text),
+    text: readable(colors.text, selection),
     muted: readable(colors.mutedText),
     "muted-on-selection": readable(colors.mutedText, selection),
     link: readable(colors.link),
