@@ -4,7 +4,9 @@ type Rgb = readonly [number, number, number];
 
 const WHITE: Rgb = [255, 255, 255];
 const BLACK: Rgb = [0, 0, 0];
+/** The least contrast for text, and for a line. */
 const READABLE = 4.6;
+const VISIBLE = 3;
 
 /**
  * The interface's colours from the IDE's. Themes set faint text that suits a Swing label and not a paragraph, and pair
@@ -18,10 +20,13 @@ export function paletteOf({ dark, colors }: HostTheme): Record<string, string> {
   const text = paint(colors.text, background);
   const border = paint(colors.border, background);
   const highContrast = contrast(border, background) > 7;
-  const hover = paint(colors.hover, background);
+  // Some themes mark a hover by an outline and no fill, and others by a fill too strong to put text on.
+  const hoverStrength = contrast(paint(colors.hover, background), background);
+  const hoverColor = hoverStrength > 1.08 && hoverStrength < 1.4 ? colors.hover : `${css(text)}1a`;
+  const hover = paint(hoverColor, background);
   const selection = paint(colors.selection, panel);
   const accent = paint(colors.accent, background);
-  const onAccent = contrast(accent, WHITE) > 3 ? WHITE : BLACK;
+  const onAccent = contrast(accent, WHITE) > VISIBLE ? WHITE : BLACK;
   const readable = (color: string, ...grounds: Rgb[]): string =>
     css(shift(paint(color, background), ink, [background, panel, hover, ...grounds]));
   return {
@@ -32,14 +37,14 @@ export function paletteOf({ dark, colors }: HostTheme): Record<string, string> {
     field: colors.field,
     border: css(highContrast ? border : mix(background, border, 0.55)),
     "control-border": css(border),
-    // High-contrast themes mark a hover by an outline, and leave its fill unchanged.
-    hover: contrast(hover, background) > 1.05 ? colors.hover : `${css(text)}22`,
+    hover: hoverColor,
     selection: css(selection),
     text: readable(colors.text, selection),
     muted: readable(colors.mutedText),
     "muted-on-selection": readable(colors.mutedText, selection),
     link: readable(colors.link),
     accent: css(shift(accent, onAccent === WHITE ? BLACK : WHITE, [onAccent])),
+    focus: css(shift(accent, ink, [background, panel], VISIBLE)),
     "on-accent": css(onAccent),
   };
 }
@@ -53,9 +58,9 @@ function paint(color: string, ground: Rgb): Rgb {
 }
 
 /** Moves a colour towards `goal` no further than it takes to stand out from all of `others`. */
-function shift(color: Rgb, goal: Rgb, others: Rgb[]): Rgb {
+function shift(color: Rgb, goal: Rgb, others: Rgb[], least = READABLE): Rgb {
   const steps = Array.from({ length: 50 }, (_, step) => mix(color, goal, step / 50));
-  return steps.find((step) => others.every((other) => contrast(step, other) >= READABLE)) ?? goal;
+  return steps.find((step) => others.every((other) => contrast(step, other) >= least)) ?? goal;
 }
 
 function mix(from: Rgb, to: Rgb, share: number): Rgb {
