@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Locator } from "@playwright/test";
 import { storeSession } from "../src/bench/transcripts.ts";
 import { test as base, bash, expect, lastSent, violations } from "./fixtures.ts";
 import { IdeHost, themes } from "./ide-host.ts";
@@ -38,7 +39,7 @@ test("a chat starts in the project, and goes on after the agent restarts", async
 
 test("files, diffs, commands and links go to the IDE, in each of its looks", async ({ app, page, ide, model, box }) => {
   const path = join(box.project, "src/cart.ts");
-  const asks = async (control, method: string, params: object) => {
+  const asks = async (control: Locator, method: string, params: object) => {
     await control.click();
     await expect.poll(() => ide.asked.splice(0)).toEqual([[method, params]]);
   };
