@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { defineConfig, type Plugin } from "rolldown";
+import { declarations } from "./declarations.ts";
 import { chunkSource } from "./src/cli/chunk-source.ts";
 
 const dist = join(import.meta.dirname, "../dist");
@@ -59,7 +60,7 @@ export default defineConfig({
   // jsonc-parser's UMD build cannot be bundled.
   resolve: { mainFields: ["module", "main"] },
   transform: { target: "node20.19" },
-  plugins: [bytecode, selfContained],
+  plugins: [bytecode, declarations, selfContained],
   output: {
     dir: dist,
     // Node starts a CommonJS program sooner than a module.

@@ -3,12 +3,14 @@ import {
   type Api,
   type Ask,
   apis,
+  type Item,
   Mode,
   type PermissionMode,
   type Problem,
   ProblemError,
   Prompt,
   type SessionEvent,
+  type SessionState,
   type Usage,
 } from "@wavedeck/protocol";
 import * as z from "zod/mini";
@@ -19,7 +21,7 @@ import { Address, Count } from "./settings/definitions.ts";
 import { serial } from "./system/serial.ts";
 import { validate } from "./system/validate.ts";
 
-export type { Answer, Api, Ask, PermissionMode, Problem, SessionEvent, Usage };
+export type { Answer, Api, Ask, Item, PermissionMode, Problem, SessionEvent, SessionState, Usage };
 export { ProblemError };
 
 /** What is left out comes from the settings files and the `WAVE_*` variables. */

@@ -35,7 +35,13 @@ export function misplaced({ key, path }: Key, layer: SettingsLayer): string | un
 /** Takes each value by itself, so that a wrong one voids no other. Throws if the text is not JSON. */
 export function interpret(file: string, text: string, layer: SettingsLayer): Interpreted {
   const result: Interpreted = { entries: [], problems: [], places: [] };
-  const sourceOf = (node: Node): string => `${file}, line ${lineAt(text, node.offset)}`;
+  // Nodes are visited in the order of the text, so lines are counted once.
+  const reached = { offset: 0, line: 1 };
+  function sourceOf({ offset }: Node): string {
+    reached.line += lineAt(text.slice(reached.offset, offset), offset) - 1;
+    reached.offset = offset;
+    return `${file}, line ${reached.line}`;
+  }
 
   function complain(node: Node, key: string, cause: string): void {
     const problem: Problem = { code: "settings", message: `${sourceOf(node)}: ${key}: ${cause}.` };
@@ -50,7 +56,7 @@ export function interpret(file: string, text: string, layer: SettingsLayer): Int
       const checked = validate(definitionOf(key.pattern).schema, value, "");
       result.entries.push({ ...key, value: checked, layer, source: sourceOf(node) });
     } catch (error) {
-      complain(node, key.key, toProblem(error).message.slice(": ".length));
+      complain(node, key.key, toProblem(error).message.replace(/^: (Invalid \w+: )?/, ""));
     }
   }
 

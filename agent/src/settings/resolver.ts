@@ -72,7 +72,8 @@ export class Resolver {
     const paths = Object.entries(settingsPaths(cwd)) as [FileLayer, string][];
     const stored = paths.flatMap(([layer, path]) => this.read(path, layer));
     this.waiting = cwd === undefined || overrides.trustProject ? [] : waitingAmong(cwd, stored.filter(ofFolder));
-    const own = [...this.systemEntries(), ...stored.filter((entry) => !this.waiting.includes(entry))];
+    const withheld = new Set(this.waiting);
+    const own = [...this.systemEntries(), ...stored.filter((entry) => !withheld.has(entry))];
     const options = optionEntries(overrides);
     const hasServer = [...own, ...options].some(({ key }) => key === "env.WAVE_SERVER_URL");
     const managed = hasServer ? this.read(managedSettingsPath(), "managed") : [];

@@ -149,10 +149,13 @@ export class Settings {
   }
 
   private providerOf(model: Resolved<string>): string | undefined {
+    if (!this.mayMove(model)) {
+      const usual = new Settings(undefined, this.overrides).model();
+      return this.resolver.get("provider")?.value ?? usual?.provider ?? this.providerFor("");
+    }
     const provider = this.resolver.get("provider");
     const named = this.resolver.entries.findLast(({ key, layer }) => key === "model" && layer === provider?.layer);
-    const paired = provider && (rank(provider.layer) >= rank(model.layer) || named?.value === model.value);
-    if (provider && (paired || !this.mayMove(model))) return provider.value;
+    if (provider && (rank(provider.layer) >= rank(model.layer) || named?.value === model.value)) return provider.value;
     // A model that the organisation or WAVE_MODEL names is one of the gateway's.
     if ((model.layer === "managed" || model.key !== "model") && this.isConnected(GATEWAY)) return GATEWAY;
     return this.providerFor(model.value, provider?.value);

@@ -1,0 +1,99 @@
+import { copyFileSync, mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { finished, repositoryRoot } from "../src/harness.ts";
+import { allText, call, lastText, test } from "./fixtures.ts";
+
+async function runProgram(box, body) {
+  mkdirSync(join(box.project, "node_modules"));
+  symlinkSync(repositoryRoot, join(box.project, "node_modules/wavedeck"), "junction");
+  box.write({
+    "main.cjs": `const { Agent } = require("wavedeck");\n(async () => { ${body} })().then((result) => console.log(JSON.stringify(result ?? null)));`,
+  });
+  const { code, stdout, stderr } = await finished(box.spawn(process.execPath, ["main.cjs"]));
+  expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
+  return JSON.parse(stdout);
+}
+
+test("each wrong option is rejected by name", async ({ box }) => {
+  const wrong = {
+    apiKey: "",
+    baseURL: "localhost:80",
+    serverUrl: "ftp://host",
+    fastModel: " ",
+    maxInputTokens: "many",
+    maxTokens: 0,
+    permissionMode: "yes",
+    defaultHeaders: { "Not a name": "x" },
+    subagentHeaders: { Explore: { A: "two\nlines" } },
+    trustProject: "yes",
+    fetch: {},
+    baseUrl: "http://host",
+  };
+  const messages = await runProgram(
+    box,
+    `return Promise.all(Object.entries(${JSON.stringify(wrong)}).map(([name, value]) => Agent.create({ [name]: value }).catch((error) => error.message)));`,
+  );
+  expect(messages).toEqual(Object.keys(wrong).map((name) => expect.stringContaining(name)));
+});
+
+test("trustProject holds for one agent, whose own fetch makes the requests", async ({ box, model }) => {
+  box.env.WAVE_CUSTOM_HEADERS = "Authorization: Token abc";
+  box.write({ ".wave/settings.json": '{"env":{"NAME":"ours"},"permissions":{"allow":["Bash"]}}' });
+  model.script(call("Bash", { command: "printenv NAME" }));
+  const result = await runProgram(
+    box,
+    `const headers = [];
+     const spy = (url, init) => (headers.push(init.headers), fetch(url, init));
+     const agent = await Agent.create({ trustProject: true, fetch: spy, defaultHeaders: { "X-App": "mine" } });
+     await agent.sendMessage("Go");
+     await agent.destroy();
+     return { headers, own: agent.problems, next: (await Agent.create()).problems, leaked: "NAME" in process.env };`,
+  );
+  const sent = { "x-app": "mine", authorization: "Token abc" };
+  expect(result).toMatchObject({ headers: [sent, sent], own: [], next: [{ code: "settings" }], leaked: false });
+  expect(lastText(model)).toContain("ours");
+});
+
+test("maxInputTokens starts compaction", async ({ box, model }) => {
+  model.script(
+    { text: "word ".repeat(4000), usage: { input: 4000, output: 5000 } },
+    { text: "word ".repeat(4000), usage: { input: 10_000, output: 5000 } },
+    "A summary.",
+  );
+  await runProgram(
+    box,
+    `const agent = await Agent.create({ maxInputTokens: 16000, maxTokens: 1000 });
+     for (const text of ["One", "Two", "Three"]) await agent.sendMessage(text);`,
+  );
+  expect(allText(model.requests.at(-1))).toContain("A summary.");
+  expect(model.requests).toHaveLength(4);
+});
+
+test("the shipped types check a program, with no other package installed", async ({ box }) => {
+  const installed = join(box.project, "node_modules/wavedeck");
+  mkdirSync(join(installed, "dist"), { recursive: true });
+  for (const file of ["package.json", "dist/package.json", "dist/index.js", "dist/index.d.ts", "dist/protocol.d.ts"]) {
+    copyFileSync(join(repositoryRoot, file), join(installed, file));
+  }
+  const compilerOptions = { strict: true, noEmit: true, module: "nodenext", target: "es2022", types: [] };
+  box.write({
+    "tsconfig.json": JSON.stringify({ compilerOptions }),
+    "main.mts": `
+      import { Agent, type Item, ProblemError } from "wavedeck";
+      const rows: Item[] = [];
+      const agent = await Agent.create({
+        permissionMode: "plan",
+        onEvent: (event) => event.type === "item" && rows.push(event.item),
+        onAsk: (ask) => (ask.type === "approval" && ask.diff ? { type: "once" } : { type: "refuse" }),
+      });
+      const tokens: number = (await agent.sendMessage("Hi")).usage.input;
+      export const isQuota = (error: unknown) => error instanceof ProblemError && error.code === "quota" && tokens;
+      // @ts-expect-error
+      await Agent.create({ permissionMode: "yes" });
+      // @ts-expect-error
+      await Agent.create({ onAsk: () => ({ type: "answers" }) });`,
+  });
+  const tsc = join(repositoryRoot, "node_modules/typescript/bin/tsc");
+  expect(await finished(box.spawn(process.execPath, [tsc]))).toMatchObject({ code: 0, stdout: "" });
+});
