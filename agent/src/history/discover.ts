@@ -1,4 +1,5 @@
 import { type HistorySession, type HistorySource, historySources, type SkipReason } from "@wavedeck/protocol";
+import stripAnsi from "strip-ansi";
 import { hideKeys } from "./known-keys.ts";
 import { firstPrompt } from "./rows.ts";
 import { type Facts, type Stored, skipReason } from "./source.ts";
@@ -49,7 +50,7 @@ export function describe(stored: Stored): Verdict {
 }
 
 function oneLine(text: string): string {
-  const line = hideKeys(text.trimStart().slice(0, 1000))
+  const line = hideKeys(stripAnsi(text.trimStart().slice(0, 1000)))
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
   const characters = line.length > TITLE_LENGTH ? [...line] : [];

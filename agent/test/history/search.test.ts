@@ -64,6 +64,11 @@ test("a known key is in no title or snippet", async () => {
   vi.useRealTimers();
 });
 
+test("the colour codes of a pasted log are in no title or snippet", async () => {
+  write({ [claudePath("a")]: claudeLog("/w", "\x1b[31mFAIL\x1b[0m cart") });
+  expect(await hits("cart")).toMatchObject([{ title: "FAIL cart", snippets: [{ before: "FAIL " }] }]);
+});
+
 test("a hit has the first three messages, each cut around the match", async () => {
   write({
     [claudePath("a")]: claudeLog(

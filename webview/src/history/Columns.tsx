@@ -9,11 +9,13 @@ import { Button } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { Loading } from "../ui/Loading.tsx";
 import { baseName, parentOf, withTilde } from "../ui/paths.ts";
+import { VirtualListbox } from "../ui/VirtualListbox.tsx";
 import { type Column, chosenAtom, type Listed, layoutAtom, type Project, projectAtom } from "./browsing.ts";
 import { catalogOf } from "./catalog.ts";
 import { useMessages } from "./messages.ts";
 import { type ContentSearch, MOST_HITS } from "./useContentSearch.ts";
-import { VirtualListbox } from "./VirtualListbox.tsx";
+
+const LIST_LOOK = { className: "history-list", rowClassName: "history-row", rowHeight: 45 };
 
 interface ColumnProps {
   host: Host;
@@ -34,6 +36,7 @@ export function ProjectColumn({ host, projects, project, goTo }: ColumnProps & {
   return (
     <div className="history-projects">
       <VirtualListbox
+        {...LIST_LOOK}
         label={t.projects}
         rows={projects}
         chosen={project}
@@ -98,6 +101,7 @@ export function SessionColumn({ host, project, rows, chosen, search, goTo }: Ses
       {search.problem && <ProblemView problem={search.problem} onRetry={search.retry} />}
       {rows.length > 0 ? (
         <VirtualListbox
+          {...LIST_LOOK}
           label={t.conversations}
           rows={rows}
           chosen={chosen}

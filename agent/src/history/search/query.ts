@@ -1,4 +1,5 @@
 import type { Item, Snippet } from "@wavedeck/protocol";
+import stripAnsi from "strip-ansi";
 import { hideKeys } from "../known-keys.ts";
 import { spoken } from "../rows.ts";
 
@@ -50,7 +51,10 @@ export class Query {
   }
 }
 
-const flat = (text: string): string => text.replace(/[\s\p{Cc}]+/gu, " ").replace(/\p{Cs}/gu, "");
+const flat = (text: string): string =>
+  stripAnsi(text)
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .replace(/\p{Cs}/gu, "");
 
 function snippetOf({ id, type }: Item, { input, index, 0: match }: RegExpExecArray): Snippet {
   const end = index + match.length;

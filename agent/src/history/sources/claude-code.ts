@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { stripVTControlCharacters } from "node:util";
+import stripAnsi from "strip-ansi";
 import { branchTo, type Link } from "../branch.ts";
 import { type Fields, fields, objects, promptOf, string, textOf, textParts, time } from "../json.ts";
 import { Rows } from "../rows.ts";
@@ -131,7 +131,7 @@ function add(rows: Rows, { record, message }: Node): void {
   else if (previous?.type === "shell" && text.startsWith("<bash-std")) {
     const output = ["bash-stdout", "bash-stderr"].map((tag) => tagged(text, tag) ?? "").join("\n");
     rows.rewind(-1);
-    rows.shell(previous.command, stripVTControlCharacters(output).trim());
+    rows.shell(previous.command, stripAnsi(output).trim());
   } else if (record.type === "assistant") {
     rows.assistant(string(message.content));
     for (const block of objects(message.content)) {

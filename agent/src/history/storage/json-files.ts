@@ -143,7 +143,7 @@ export function lastTimestamp(path: string, size: number): number | undefined {
   try {
     const end = tail.subarray(0, readSync(fd, tail, 0, tail.length, Math.max(0, size - tail.length)));
     const at = end.lastIndexOf('"timestamp":');
-    return at < 0 ? undefined : time(/:\s*"([^"]+)"/.exec(end.toString("latin1", at, at + 60))?.[1]);
+    return at < 0 ? undefined : time(parseJson(/:\s*("[^"]+"|[\d.]+)/.exec(end.toString("latin1", at, at + 60))?.[1]));
   } finally {
     closeSync(fd);
   }
