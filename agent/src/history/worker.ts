@@ -1,10 +1,8 @@
-import { constants, getPriority, setPriority } from "node:os";
 import { toProblem } from "@wavedeck/protocol";
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter, ResponseError } from "vscode-jsonrpc/node";
 import { type Job, jobs } from "./jobs.ts";
 
-// The entry of the process that reads histories. Ripgrep inherits its priority, so sessions always come first.
-setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+// The entry of the process that reads histories.
 process.on("disconnect", () => process.exit());
 
 const connection = createMessageConnection(new IPCMessageReader(process), new IPCMessageWriter(process));
