@@ -60,7 +60,7 @@ val buildPlugin by tasks.registering(Zip::class) {
     val agent = layout.buildDirectory.dir("agent")
     inputs.file(agent.map { it.file("wavedeck.js") })
     into("wavedeck/lib") { from(tasks.jar, configurations.runtimeClasspath) }
-    into("wavedeck/agent") { from(agent) }
+    into("wavedeck/agent") { from(agent).exclude("**/*.pdb") }
     into("wavedeck") { from(rootProject.file("LICENSE")) }
 }
 

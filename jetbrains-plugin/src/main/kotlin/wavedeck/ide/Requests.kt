@@ -2,6 +2,7 @@ package wavedeck.ide
 
 import com.google.gson.JsonObject
 import com.intellij.ide.BrowserUtil
+import com.intellij.ide.impl.ProjectUtil
 import com.intellij.notification.Notification
 import com.intellij.notification.NotificationAction
 import com.intellij.notification.NotificationType
@@ -10,9 +11,11 @@ import com.intellij.openapi.project.Project
 import com.intellij.openapi.util.text.StringUtil
 import kotlinx.coroutines.CoroutineScope
 import kotlinx.coroutines.Dispatchers
+import kotlinx.coroutines.launch
 import kotlinx.coroutines.withContext
 import org.jetbrains.plugins.terminal.TerminalToolWindowManager
 import wavedeck.string
+import java.nio.file.Path
 
 suspend fun <T> onEdt(block: suspend CoroutineScope.() -> T): T = withContext(Dispatchers.EDT, block)
 
@@ -24,10 +27,16 @@ suspend fun Project.answer(method: String, params: JsonObject): Any? = when (met
     "ide/refresh" -> refresh(params.getAsJsonArray("paths").map { it.asString })
     "ide/diagnostics" -> highlights(params.string("path"))
     "ide/openSettings" -> openSettings()
+    "ide/openProject" -> openProject(Path.of(params.string("path")))
     "ide/openLink" -> onEdt { BrowserUtil.browse(params.string("url")) }
     "ide/terminal" -> onEdt { runInTerminal(params.string("cwd"), params.string("command")) }
     "ide/attention" -> onEdt { callUser(params.string("sessionId"), params.string("title")) }
     else -> error("There is no method $method.")
+}
+
+/** Not awaited: the IDE may first ask whether to trust the folder. */
+private fun Project.openProject(folder: Path) {
+    wavedeck.scope.launch(Dispatchers.IO) { ProjectUtil.openOrImport(folder, null, true) }
 }
 
 /** The classic terminal API, because the newer one is absent from 2025.1 and from remote backends. */

@@ -7,7 +7,8 @@ import java.io.File
 class Node(val executable: File, val version: String, private val environment: Environment) {
     fun wavedeck(agent: File, subcommand: String): ProcessBuilder {
         // Zips and the IDE's installer lose executable bits.
-        File(agent, "node_modules").walk().filter { it.name == "rg" }.forEach { it.setExecutable(true, false) }
+        val programs = File(agent, "node_modules").walk().filter { it.name in setOf("rg", "spawn-helper") }
+        programs.forEach { it.setExecutable(true, false) }
         return command(environment, executable, File(agent, "wavedeck.js"), subcommand)
     }
 }
