@@ -1,11 +1,11 @@
 import { Provider } from "jotai";
 import { createRoot } from "react-dom/client";
 import { loadIdeParts } from "../ide/slots.tsx";
-import { warmUpParser } from "../markdown/block-stream.ts";
 import { followAddressBar } from "../navigation/navigation.ts";
 import { syncPreferences } from "../preferences/preferences.ts";
 import { store } from "../rpc/store.ts";
 import { isSettingsTab } from "../settings/open.ts";
+import { loadConversationCode } from "../transcript/entry.tsx";
 import { App } from "./App.tsx";
 import { followSessions } from "./follow-sessions.ts";
 import { listenForShortcuts } from "./shortcuts.ts";
@@ -15,9 +15,9 @@ followAddressBar();
 if (!isSettingsTab) {
   followSessions();
   listenForShortcuts();
+  window.requestIdleCallback?.(loadConversationCode, { timeout: 500 });
 }
 void loadIdeParts();
-window.requestIdleCallback?.(warmUpParser);
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <Provider store={store}>

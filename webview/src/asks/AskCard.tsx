@@ -72,11 +72,6 @@ function ignoreSecondClick(event: MouseEvent): void {
   if (event.detail > 1 && (event.target as Element).closest("button")) event.stopPropagation();
 }
 
-/** Moves the focus to the first thing that answers the ask inside `container`. */
-export function focusAsk(container: HTMLElement): void {
-  container.querySelector<HTMLElement>(".ask :is(input, .actions button)")?.focus();
-}
-
 function Approval({
   ask,
   cwd,

@@ -1,7 +1,8 @@
 import type { Answer } from "@wavedeck/protocol";
 import { useAtom, useAtomValue } from "jotai";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
-import { AskCard, focusAsk } from "../asks/AskCard.tsx";
+import { AskCard } from "../asks/AskCard.tsx";
+import { focusAsk } from "../asks/focus.ts";
 import { hashOf } from "../navigation/navigation.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import { sessionOf } from "../session/session.ts";

@@ -2,7 +2,7 @@ import "./chat.css";
 import type { Problem } from "@wavedeck/protocol";
 import { type PrimitiveAtom, useAtom, useAtomValue } from "jotai";
 import { type KeyboardEvent, type ReactNode, type Ref, useEffect, useMemo, useRef, useState } from "react";
-import { focusAsk } from "../asks/AskCard.tsx";
+import { focusAsk } from "../asks/focus.ts";
 import { Composer } from "../composer/Composer.tsx";
 import { ConnectScreen } from "../connect/ConnectScreen.tsx";
 import { pickFolder } from "../folders/pick.tsx";
@@ -14,13 +14,15 @@ import { ModePicker } from "../pickers/ModePicker.tsx";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import { renameSession } from "../rename/rename.tsx";
 import { resumeSession } from "../resume/resume.tsx";
+import { AfterRewind, openRewind } from "../rewind/entry.tsx";
 import { store } from "../rpc/store.ts";
 import { isBusy, type Session } from "../session/session.ts";
 import { forkSession } from "../session-actions/actions.tsx";
 import { useMessages as useActionMessages } from "../session-actions/messages.ts";
 import { SettingsNotices } from "../settings/Notices.tsx";
 import { openModels, settingsCommands } from "../settings/open.ts";
-import { Transcript, type TranscriptHandle } from "../transcript/Transcript.tsx";
+import { Transcript } from "../transcript/entry.tsx";
+import type { TranscriptHandle } from "../transcript/Transcript.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { Loading } from "../ui/Loading.tsx";
@@ -44,10 +46,10 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
   const busy = isBusy(state);
 
   const focusComposer = (): void => field.current?.focus();
-  // A chat that takes a while to load leaves the focus alone if it has moved on meanwhile.
+  // A chat that takes a while to load does not take the caret from a field that got it meanwhile.
   const opening = useMemo(() => ({ address, focused: document.activeElement }), [address]);
   useEffect(() => {
-    const movedOn = document.activeElement !== opening.focused && document.activeElement !== document.body;
+    const movedOn = document.activeElement !== opening.focused && document.activeElement?.matches("input, textarea");
     if (!blocker && !movedOn && opening.address === store.get(openChatAtom)) field.current?.focus();
   }, [blocker, opening]);
 
@@ -58,6 +60,7 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
   const viewCommands = new Map([
     ["/model", () => setPickingModel(true)],
     ["/resume", () => resumeSession(host)],
+    ["/rewind", () => openRewind(session)],
     ["/rename", () => renameSession(address)],
   ]);
   const send = (steer: boolean): void => {
@@ -98,6 +101,7 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
         {session && state && (
           <SessionPanels key={session.id} session={session} state={state} draft={draft} focusComposer={focusComposer} />
         )}
+        {session && state && <AfterRewind session={session} state={state} />}
         {session && <Failure problemAtom={session.actionProblemAtom} />}
         <Failure problemAtom={draft.problemAtom} />
         {session && state && blocker && <Blocked session={session} blocker={blocker} />}

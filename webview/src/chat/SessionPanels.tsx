@@ -1,13 +1,13 @@
 import type { Job, Queued, SessionState, Todo } from "@wavedeck/protocol";
 import { useAtomValue } from "jotai";
 import { type ReactNode, useState } from "react";
-import { AskCard } from "../asks/AskCard.tsx";
 import type { Draft } from "../composer/draft.ts";
 import { toTyped } from "../composer/prompt.ts";
 import { splitAtom } from "../navigation/panes.ts";
 import { isBusy, type Session } from "../session/session.ts";
 import { todoProgress } from "../tools/summary.ts";
 import { TodoList } from "../tools/TodoList.tsx";
+import { AskCard } from "../transcript/entry.tsx";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Disclosure } from "../ui/Disclosure.tsx";
 import { Icon } from "../ui/Icon.tsx";

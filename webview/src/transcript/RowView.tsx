@@ -6,6 +6,7 @@ import { formatTokens } from "../i18n/format.ts";
 import { Markdown } from "../markdown/Markdown.tsx";
 import { useProblemTexts } from "../problems/messages.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
+import { openRewind } from "../rewind/entry.tsx";
 import type { Host } from "../rpc/host.ts";
 import type { Row } from "../session/rows.ts";
 import type { Session } from "../session/session.ts";
@@ -41,8 +42,10 @@ function ItemView({ session, row, cwd, final }: RowViewProps): ReactNode {
   const item = useAtomValue(row.itemAtom);
   const fork = "id" in session ? () => forkSession({ host: session.host, sessionId: session.id }, row.id) : undefined;
   switch (item.type) {
-    case "user":
-      return <UserMessage host={session.host} message={item} onFork={fork} />;
+    case "user": {
+      const rewind = "id" in session ? () => openRewind(session, { id: item.id, text: item.prompt.text }) : undefined;
+      return <UserMessage host={session.host} message={item} onFork={fork} onRewind={rewind} />;
+    }
     case "text":
       return (
         <div className="reply">
@@ -68,7 +71,14 @@ function ItemView({ session, row, cwd, final }: RowViewProps): ReactNode {
   }
 }
 
-function UserMessage({ host, message, onFork }: { host: Host; message: ItemOf<"user">; onFork?(): void }): ReactNode {
+interface UserMessageProps {
+  host: Host;
+  message: ItemOf<"user">;
+  onFork?(): void;
+  onRewind?(): void;
+}
+
+function UserMessage({ host, message, ...actions }: UserMessageProps): ReactNode {
   const t = useMessages();
   const { text, files = [], attachments = [] } = message.prompt;
   return (
@@ -86,7 +96,7 @@ function UserMessage({ host, message, onFork }: { host: Host; message: ItemOf<"u
           </div>
         )}
       </article>
-      <MessageActions text={text} copyLabel={t.copyMessage} onFork={onFork} />
+      <MessageActions text={text} copyLabel={t.copyMessage} {...actions} />
     </div>
   );
 }
