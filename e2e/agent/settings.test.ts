@@ -195,6 +195,8 @@ test("config sets, shows and unsets values", async ({ box }) => {
   for (const pair of [
     ["model", "4"],
     ["models.gpt-4.1.maxInputTokens", "64000"],
+    ["models.gpt-4.1.options", '{"top_p":1}'],
+    ["models.gpt-4.1.options.temperature", "0.2"],
     ["autoMemoryEnabled", "false"],
     ["permissions.deny", '["Read(.env)"]'],
     ["permissions.deny", "Edit"],
@@ -208,6 +210,7 @@ test("config sets, shows and unsets values", async ({ box }) => {
     language: { value: "Latin", layer: "project" },
     maxInputTokens: { value: 200_000, layer: "default" },
     "models.gpt-4.1.maxInputTokens": { value: 64_000 },
+    "models.gpt-4.1.options": { value: { top_p: 1, temperature: 0.2 } },
     autoMemoryEnabled: { value: false },
     "permissions.deny": { value: ["Read(.env)", "Edit"] },
     "env.WAVE_API_KEY": { value: "[key hidden]", layer: "environment" },

@@ -1,6 +1,7 @@
 import { ProblemError, type SettingValue } from "@wavedeck/protocol";
 import { changeSettings, settingsWarnings } from "../sessions/setup.ts";
 import { definitionOf } from "../settings/definitions.ts";
+import { readSettingsFile, userSettingsPath } from "../settings/file.ts";
 import { parseKey } from "../settings/keys.ts";
 import { rank, variables } from "../settings/resolver.ts";
 import { Settings } from "../settings/settings.ts";
@@ -38,7 +39,16 @@ function byKey(rows: SettingValue[]): Record<string, object> {
   );
 }
 
+/** One field of a request's body is set by saving the user's other fields with it. */
+function setField(key: string, field: string, value: unknown): Promise<void> {
+  const { entries } = readSettingsFile(userSettingsPath(), "user");
+  const others = entries.findLast((entry) => entry.key === key)?.value as object | undefined;
+  return changeSettings("user", [{ key, action: "set", value: { ...others, [field]: value } }]);
+}
+
 export async function set(dotted: string, typed: string): Promise<void> {
+  const [, body, field] = /^(models\..+\.(?:options|disableThinkingOptions))\.([^.]+)$/.exec(dotted) ?? [];
+  if (body && field) return setField(body, field, parsed(typed, dotted));
   const { key, pattern } = parseKey(dotted);
   const { schema, list } = definitionOf(pattern);
   const isText = schema.safeParse(typed).success && !(list && typed.trim().startsWith("["));
@@ -56,7 +66,7 @@ function parsed(typed: string, key: string, list?: boolean): unknown {
     return JSON.parse(typed);
   } catch {
     if (list && typed.trim().startsWith("[")) throw new ProblemError("invalid", `${key}: the list is not valid JSON.`);
-    // Saving says what was expected.
+    // It may be text after all. If not, saving says what was expected.
     return typed;
   }
 }

@@ -22,7 +22,10 @@ const Fields = z.record(z.string(), z.unknown());
 
 const asText = (schema: z.ZodMiniType): z.ZodMiniType<string> => z.pipe(schema, z.transform(String));
 const Variable = asText(
-  z.union([z.string().check(z.regex(/^[^\0]*$/)), z.number(), z.boolean()], "expected a string, number or boolean"),
+  z.union(
+    [z.string().check(z.regex(/^[^\0]*$/, "a variable cannot hold a NUL character")), z.number(), z.boolean()],
+    "expected a string, number or boolean",
+  ),
 );
 const WHOLE = "expected a positive whole number";
 const Digits = asText(z.union([Text.check(z.regex(/^[1-9]\d{0,14}$/, WHOLE)), Count], WHOLE));

@@ -149,11 +149,10 @@ export class Settings {
   }
 
   private providerOf(model: Resolved<string>): string | undefined {
-    if (!this.mayMove(model)) {
-      const usual = new Settings(undefined, this.overrides).model();
-      return this.resolver.get("provider")?.value ?? usual?.provider ?? this.providerFor("");
-    }
     const provider = this.resolver.get("provider");
+    if (!this.mayMove(model)) {
+      return provider?.value ?? new Settings(undefined, this.overrides).model()?.provider ?? this.providerFor("");
+    }
     const named = this.resolver.entries.findLast(({ key, layer }) => key === "model" && layer === provider?.layer);
     if (provider && (rank(provider.layer) >= rank(model.layer) || named?.value === model.value)) return provider.value;
     // A model that the organisation or WAVE_MODEL names is one of the gateway's.

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { watch } from "chokidar";
 
@@ -13,7 +13,7 @@ export function watchFiles(root: string, files: string[], onChange: () => void):
   const wanted = new Set([root]);
   for (const file of files) for (let path = file; path.length > root.length; path = dirname(path)) wanted.add(path);
   // An editor that replaces the file behind a link does so in that file's own folder.
-  const targets = files.filter(existsSync).map((file) => realpathSync.native(file));
+  const targets = files.map(realPath);
   const elsewhere = targets.filter((target) => !wanted.has(target)).flatMap((target) => [target, dirname(target)]);
   const roots = [root, ...elsewhere.filter((path) => !targets.includes(path))];
   const known = new Set([...wanted, ...elsewhere].map(withSlashes));
@@ -34,6 +34,14 @@ export function watchFiles(root: string, files: string[], onChange: () => void):
     clearTimeout(timer);
     return watcher.close();
   };
+}
+
+function realPath(file: string): string {
+  try {
+    return realpathSync.native(file);
+  } catch {
+    return file;
+  }
 }
 
 const withSlashes = (path: string): string => path.replaceAll("\\", "/");

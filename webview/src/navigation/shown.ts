@@ -5,7 +5,7 @@ import { screenAtom } from "./navigation.ts";
 import { type ChatAddress, panesAtom } from "./panes.ts";
 
 const wide = matchMedia("(width >= 760px)");
-const wideAtom = atom(wide.matches);
+export const wideAtom = atom(wide.matches);
 wide.addEventListener("change", () => store.set(wideAtom, wide.matches));
 
 /** The chats that the user can see. Their approvals and results need no mark and no toast. */

@@ -11,10 +11,13 @@ export const themeAtom = atom<(typeof themes)[number]>("system");
 /** Keeps the theme and the language in step with the agent's copy, and the document in step with both. */
 export function syncPreferences(): void {
   const restorers = [persist("theme", themeAtom, themes), persist("language", chosenLanguageAtom, languages)];
-  localHost.whenConnected(async () => {
+  const load = async (): Promise<void> => {
     const saved = await localHost.request("preference/get", {}).catch(() => ({}));
     for (const restore of restorers) restore(saved);
-  });
+  };
+  localHost.whenConnected(load);
+  // In an IDE they are chosen in another view, the settings tab.
+  addEventListener("focus", load);
 
   const applyToDocument = (): void => {
     document.documentElement.dataset.theme = store.get(themeAtom);

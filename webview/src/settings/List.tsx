@@ -60,7 +60,7 @@ export function List({ settings, view, title, hint, example, items, textOf, addi
           aria-label={t.addTo(title)}
           autoComplete="off"
           spellCheck={false}
-          placeholder={example}
+          placeholder={t.example(example)}
           value={text}
           onChange={(event) => setText(event.target.value)}
         />

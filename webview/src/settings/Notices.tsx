@@ -5,6 +5,7 @@ import { type ReactNode, useState } from "react";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import { useActions } from "../rpc/hooks.ts";
 import type { Host } from "../rpc/host.ts";
+import { store } from "../rpc/store.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Exact } from "../ui/Exact.tsx";
@@ -54,15 +55,17 @@ function TrustNotice({ host, cwd, trust }: { host: Host; cwd: string; trust: Tru
   const [asked, setAsked] = useState<Trust>();
   const { run, problem } = useActions();
   const answer = (request: () => Promise<void>): void =>
-    run("answer", () =>
-      request().then(
-        () => setAsked(undefined),
-        (error: unknown) => {
-          setAsked(trust);
-          throw error;
-        },
-      ),
-    );
+    run("answer", async () => {
+      try {
+        await request();
+        setAsked(undefined);
+      } catch (error) {
+        const settings = settingsOf(host, cwd);
+        await settings.load();
+        setAsked(store.get(settings.loadedAtom).view?.trust);
+        throw error;
+      }
+    });
   const { trusted, declined, waiting } = trust;
   return (
     <div className={declined ? "line muted small" : "settings-notice"}>
@@ -99,7 +102,7 @@ type Kind = keyof ReturnType<typeof useNoticeMessages>["grants"];
 
 /** In the order of the harm that they could do. */
 const kinds: [Kind, RegExp][] = [
-  ["hooks", /^hooks\./],
+  ["hooks", /^(hooks|worktree)\./],
   ["plugins", /^(enabledPlugins|marketplaces)\./],
   ["mode", /^permissions\.permissionMode$/],
   ["allow", /^permissions\.allow$/],

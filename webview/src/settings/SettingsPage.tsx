@@ -4,6 +4,7 @@ import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
 import { newChatOf } from "../chat/new-chat.ts";
 import { openChatAtom, screenAtom } from "../navigation/navigation.ts";
+import { wideAtom } from "../navigation/shown.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import { sessionOf } from "../session/session.ts";
 import { IconButton } from "../ui/Button.tsx";
@@ -42,6 +43,7 @@ export function SettingsPage(): ReactNode {
   const [section, setSection] = useAtom(sectionAtom);
   const settings = useAtomValue(shownAtom);
   const { view, problem } = useAtomValue(settings.loadedAtom);
+  const wide = useAtomValue(wideAtom);
   const [, Part] = parts[section];
   return (
     <main className="settings">
@@ -55,8 +57,13 @@ export function SettingsPage(): ReactNode {
           </span>
         )}
       </div>
-      <Tabs.Root className="settings-body" value={section} onValueChange={(value) => setSection(value as Section)}>
-        <Tabs.List className="settings-tabs" aria-label={t.sectionList} onKeyDown={arrowsEitherWay}>
+      <Tabs.Root
+        className="settings-body"
+        orientation={wide ? "vertical" : "horizontal"}
+        value={section}
+        onValueChange={(value) => setSection(value as Section)}
+      >
+        <Tabs.List className="settings-tabs" aria-label={t.sectionList}>
           {sections.map((name) => (
             <Tabs.Trigger key={name} value={name} className="settings-tab">
               <Icon name={parts[name][0]} />
@@ -76,11 +83,4 @@ export function SettingsPage(): ReactNode {
       <Toasts />
     </main>
   );
-}
-
-/** The tabs are a row or a column, by the width, and Radix follows the arrows of one direction only. */
-function arrowsEitherWay({ key, target }: { key: string; target: EventTarget }): void {
-  const { nextElementSibling, previousElementSibling } = target as HTMLElement;
-  const neighbour = { ArrowDown: nextElementSibling, ArrowUp: previousElementSibling }[key];
-  (neighbour as HTMLElement | null | undefined)?.focus();
 }

@@ -38,9 +38,9 @@ export function Toasts(): ReactNode {
     return () => clearTimeout(timer);
   }, [shown, setShown]);
   return (
-    <div className="toasts" role="status">
+    <div className="settings-toasts" role="status">
       {shown && (
-        <div className="toast">
+        <div className="settings-toast">
           <Icon name={shown.failure ? "error" : "done"} className={shown.failure ? "danger" : "success"} />
           <div className="grow">
             {shown.text}
