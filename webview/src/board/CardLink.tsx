@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { formatMoment } from "../i18n/format.ts";
 import { languageAtom } from "../i18n/messages.ts";
 import { sessionLink } from "../session-list/link.ts";
-import type { ListedSession } from "../session-list/listing.ts";
+import { type ListedSession, projectOf } from "../session-list/listing.ts";
 import { useMessages } from "../session-list/messages.ts";
 import { Icon } from "../ui/Icon.tsx";
 import { baseName } from "../ui/paths.ts";
@@ -21,7 +21,8 @@ export function CardLink({ session }: { session: ListedSession }): ReactNode {
         {status === "idle" && unread && <span className="dot idle" role="img" aria-label={t.unread} title={t.unread} />}
       </span>{" "}
       <span className="line muted small">
-        <span className="grow truncate">{baseName(cwd)}</span> {formatMoment(updatedAt, language)}
+        <span className="grow truncate">{baseName(projectOf(session.summary))}</span>{" "}
+        {formatMoment(updatedAt, language)}
       </span>
     </a>
   );

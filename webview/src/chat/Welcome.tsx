@@ -7,6 +7,7 @@ import { Button } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import logo from "../ui/logo.svg";
 import { baseName, withTilde } from "../ui/paths.ts";
+import { PlacementControls } from "../worktree/PlacementControls.tsx";
 import { useMessages } from "./messages.ts";
 
 interface WelcomeProps {
@@ -34,6 +35,7 @@ export function Welcome({ host, cwd, onPick }: WelcomeProps): ReactNode {
           {t.chooseFolder}
         </Button>
       )}
+      {cwd && <PlacementControls key={cwd} host={host} cwd={cwd} />}
       <RecentFolders host={host} current={cwd} onPick={onPick} />
     </div>
   );

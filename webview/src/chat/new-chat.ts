@@ -8,6 +8,7 @@ import { type Host, perHost } from "../rpc/host.ts";
 import { store } from "../rpc/store.ts";
 import { sessionOf } from "../session/session.ts";
 import { settingsOf } from "../settings/view.ts";
+import { placementOf } from "../worktree/placement.ts";
 
 export interface Choices {
   cwd?: string;
@@ -54,10 +55,13 @@ class NewChat {
     const { cwd, model } = store.get(this.settingsAtom);
     // Only what the user picked is pinned. Otherwise the session follows the defaults as they change.
     const { model: picked, mode } = store.get(this.chosenAtom);
-    const settings = { cwd: cwd ?? "", model: picked === model ? picked : undefined, mode };
-    const key = JSON.stringify([id, settings]);
+    const placement = placementOf(this.host, cwd ?? "");
+    const worktree = await placement.worktree();
+    const settings = { cwd: cwd ?? "", model: picked === model ? picked : undefined, mode, worktree };
+    // A worktree is costly to make, so it also serves a message that was reworded after a failure.
+    const key = JSON.stringify([worktree ? null : id, settings]);
     const retried = this.attempt?.key === key ? this.attempt : undefined;
-    const { sessionId } = retried ?? (await this.host.request("session/create", settings));
+    const { sessionId } = retried ?? (await placement.create(settings));
     this.attempt = { key, sessionId };
 
     const session = sessionOf(this.host, sessionId);
@@ -65,6 +69,8 @@ class NewChat {
     try {
       await session.attached;
       await this.host.request("session/send", { sessionId, id, prompt });
+      this.attempt = undefined;
+      placement.reset();
       return sessionId;
     } catch (error) {
       if (!retried || toProblem(error).code !== "notFound") throw error;

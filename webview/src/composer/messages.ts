@@ -15,6 +15,7 @@ export const useMessages = defineMessages({
     commands: {
       "/compact": "Summarise the conversation to free up context",
       "/clear": "Start again with an empty context",
+      "/rewind": "Go back to an earlier message",
       "/model": "Switch to another model",
       "/resume": "Continue any session that is stored on this machine",
       "/rename": "Give this session another name",
@@ -36,6 +37,7 @@ export const useMessages = defineMessages({
     commands: {
       "/compact": "总结对话以释放上下文",
       "/clear": "清空上下文，重新开始",
+      "/rewind": "回退到之前的消息",
       "/model": "切换到其他模型",
       "/resume": "继续这台机器上保存的任意会话",
       "/rename": "重命名此会话",

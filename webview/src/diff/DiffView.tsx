@@ -51,7 +51,7 @@ export function DiffView({ diff, onShowAll, flat, applied }: DiffViewProps): Rea
   );
 }
 
-export function DiffStat({ diff }: { diff: Diff }): ReactNode {
+export function DiffStat({ diff }: { diff: Pick<Diff, "added" | "removed"> }): ReactNode {
   return (
     <span className="diff-stat small">
       {diff.added > 0 && <span className="added">+{diff.added}</span>}{" "}
@@ -85,7 +85,13 @@ function AllChunks({ chunks, label, ...file }: OfFile & { chunks: Chunk[]; label
   );
 }
 
-const ChunkView = memo(function ChunkView({ chunk, path, applied }: OfFile & { chunk: Chunk }): ReactNode {
+interface ChunkViewProps extends OfFile {
+  chunk: Chunk;
+  /** Takes the place of a line's number. */
+  gutter?(line: DiffLine): ReactNode;
+}
+
+export const ChunkView = memo(function ChunkView({ chunk, path, applied, gutter }: ChunkViewProps): ReactNode {
   const grammar = grammarOfFile(path);
   // Each side is highlighted by itself, since old and new lines together are not a program.
   const without = (kind: DiffLine["kind"]): string =>
@@ -101,7 +107,7 @@ const ChunkView = memo(function ChunkView({ chunk, path, applied }: OfFile & { c
           <div key={index} className={`diff-line ${kind}`}>
             <span className="diff-number">
               <FileName file={applied && kind !== "removed" && number ? { path, line: number } : undefined}>
-                {number || null}
+                {gutter?.({ kind, number, text }) ?? (number || null)}
               </FileName>
             </span>
             <span className="diff-sign">{signs[kind]}</span>

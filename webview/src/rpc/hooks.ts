@@ -3,15 +3,20 @@ import { useAtomValue } from "jotai";
 import { useEffect, useState } from "react";
 import type { Host } from "./host.ts";
 
-interface Query<T> {
+export interface Query<T> {
   /** The latest answer, kept while the next one loads so that lists do not flicker. */
   value?: T;
   problem?: Problem;
   loading: boolean;
 }
 
-/** Asks again when the params change or the host reconnects, cancelling what is stale. Null params ask nothing. */
-export function useQuery<M extends Method>(host: Host, method: M, params: Params<M> | null): Query<Result<M>> {
+/** Asks again on new params, a new `revision` or a reconnection, cancelling what is stale. Null params ask nothing. */
+export function useQuery<M extends Method>(
+  host: Host,
+  method: M,
+  params: Params<M> | null,
+  revision = 0,
+): Query<Result<M>> {
   const connected = useAtomValue(host.statusAtom) === "connected";
   const key = params && JSON.stringify(params);
   const [answer, setAnswer] = useState<{ key?: string; value?: Result<M>; problem?: Problem }>({});
@@ -23,7 +28,7 @@ export function useQuery<M extends Method>(host: Host, method: M, params: Params
       (error: unknown) => stale.signal.aborted || setAnswer({ key, problem: toProblem(error) }),
     );
     return () => stale.abort();
-  }, [host, method, key, connected]);
+  }, [host, method, key, connected, revision]);
   return { value: answer.value, problem: answer.problem, loading: key !== null && answer.key !== key };
 }
 

@@ -4,7 +4,7 @@ import { type KeyboardEvent, type ReactNode, useId } from "react";
 import { findInSession } from "../find/find.ts";
 import { localHost } from "../rpc/hosts.ts";
 import { sessionLink } from "../session-list/link.ts";
-import { type ListedSession, listingOf } from "../session-list/listing.ts";
+import { type ListedSession, listingOf, projectOf } from "../session-list/listing.ts";
 import { treeRowsAtom } from "../session-list/tree.ts";
 import { Button } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
@@ -60,7 +60,7 @@ export function ContentHits({ query }: { query: string }): ReactNode {
 }
 
 function Hit({ session, snippets, query }: { session: ListedSession; snippets: Snippet[]; query: string }): ReactNode {
-  const { title, cwd } = session.summary;
+  const { title } = session.summary;
   return (
     <li className="hit">
       {snippets.map(({ itemId, before, match, after }, index) => (
@@ -68,7 +68,7 @@ function Hit({ session, snippets, query }: { session: ListedSession; snippets: S
           {index === 0 && (
             <span className="line">
               <span className="grow truncate">{title}</span>{" "}
-              <span className="hit-folder muted small truncate">{baseName(cwd)}</span>{" "}
+              <span className="hit-folder muted small truncate">{baseName(projectOf(session.summary))}</span>{" "}
             </span>
           )}
           <span className="snippet muted small">

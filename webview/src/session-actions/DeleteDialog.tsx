@@ -6,11 +6,15 @@ import { useActions } from "../rpc/hooks.ts";
 import { listingOf } from "../session-list/listing.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
+import { Losses, useLossCheck } from "../worktree/Losses.tsx";
+import { announceDeletion } from "../worktree/outcomes.tsx";
 import { useMessages } from "./messages.ts";
 
 export function DeleteDialog({ host, sessionId, onDeleted }: SessionAddress & { onDeleted(): void }): ReactNode {
   const t = useMessages();
   const [summary] = useState(listingOf(host).get(sessionId)?.summary);
+  const title = summary?.title || t.untitled;
+  const check = useLossCheck({ host, sessionId }, summary?.worktree !== undefined);
   const { run, pending, problem } = useActions();
   // The Enter that opened the dialog, pressed once too often, must not delete.
   const cancel = useRef<HTMLButtonElement>(null);
@@ -19,7 +23,7 @@ export function DeleteDialog({ host, sessionId, onDeleted }: SessionAddress & { 
   const confirm = (): void => {
     if (pending) return;
     run("delete", async (signal) => {
-      await host.request("session/delete", { sessionId });
+      announceDeletion({ host, sessionId }, title, await host.request("session/delete", { sessionId }));
       if (signal.aborted) return;
       closeDialog();
       onDeleted();
@@ -27,14 +31,23 @@ export function DeleteDialog({ host, sessionId, onDeleted }: SessionAddress & { 
   };
   return (
     <Dialog title={t.deleteTitle} className="compact" onClose={closeDialog}>
-      <p>{t.deleteWarning(summary?.title || t.untitled)}</p>
+      {summary?.worktree ? (
+        <Losses check={check} title={title} branch={summary.worktree.branch} />
+      ) : (
+        <p>{t.deleteWarning(title)}</p>
+      )}
       {summary && summary.status !== "idle" && <p>{t.deleteStops}</p>}
       {problem && <ProblemView problem={problem} />}
       <div className="actions trailing">
         <Button ref={cancel} onClick={closeDialog}>
           {t.cancel}
         </Button>
-        <Button className="destructive" aria-disabled={pending !== undefined} onClick={confirm}>
+        <Button
+          className="destructive"
+          disabled={check === "checking"}
+          aria-disabled={pending !== undefined}
+          onClick={confirm}
+        >
           {t.delete}
         </Button>
       </div>

@@ -19,6 +19,7 @@ import { SearchBar } from "../search/SearchBar.tsx";
 import { SettingsButton } from "../settings/SettingsButton.tsx";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Loading } from "../ui/Loading.tsx";
+import { TrashButton } from "../worktree/entry.tsx";
 import { foldedAtom } from "./folding.ts";
 import { wantsBeside } from "./link.ts";
 import { listedSessionsAtom, listProgressAtom, reloadSessions, waitingSessionsAtom } from "./listing.ts";
@@ -91,6 +92,7 @@ export function SessionList(): ReactNode {
       <SessionTree list={list} />
       <TreeNote />
       <Hits />
+      <TrashButton />
     </nav>
   );
 }

@@ -19,8 +19,13 @@ export interface ListedSession extends SessionAddress {
 }
 
 export function listed(host: Host, summary: SessionSummary): ListedSession {
-  const group = groupKey(host, summary.cwd);
+  const group = groupKey(host, projectOf(summary));
   return { host, sessionId: summary.id, summary, group, foldedTitle: foldCase(summary.title) };
+}
+
+/** A worktree session belongs with its repository. */
+export function projectOf({ cwd, worktree }: SessionSummary): string {
+  return worktree?.repository ?? cwd;
 }
 
 export function groupKey(host: Host, folder: string): string {

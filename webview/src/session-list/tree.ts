@@ -6,7 +6,7 @@ import { localHost } from "../rpc/hosts.ts";
 import { store } from "../rpc/store.ts";
 import { admittedBy, filterAtom, searchTextAtom } from "../search/filter.ts";
 import { foldedAtom } from "./folding.ts";
-import { groupKey, type ListedSession, listedSessionsAtom } from "./listing.ts";
+import { groupKey, type ListedSession, listedSessionsAtom, projectOf } from "./listing.ts";
 import { foldCase } from "./matching.ts";
 
 export interface Group {
@@ -28,7 +28,7 @@ export const groupsAtom = atom((get): Group[] => {
   for (const session of get(listedSessionsAtom)) {
     const group = groups.get(session.group);
     if (group) group.sessions.push(session);
-    else groups.set(session.group, { key: session.group, folder: session.summary.cwd, sessions: [session] });
+    else groups.set(session.group, { key: session.group, folder: projectOf(session.summary), sessions: [session] });
   }
   const project = ide && get(localHost.infoAtom)?.folder;
   const rank = ({ key, folder }: Group): number =>

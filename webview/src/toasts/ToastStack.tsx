@@ -4,18 +4,21 @@ import type { ReactNode } from "react";
 import { hashOf, openBeside, openChat, screenAtom } from "../navigation/navigation.ts";
 import { stackedAtom } from "../navigation/panes.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
+import { outcomeAtom } from "../worktree/atoms.ts";
 import { useMessages } from "./messages.ts";
 import { dismissToast, toastsAtom } from "./toasts.ts";
 
 export function ToastStack(): ReactNode {
   const t = useMessages();
   const toasts = useAtomValue(toastsAtom);
+  const outcome = useAtomValue(outcomeAtom);
   // The board shows the same requests in full.
   const onBoard = useAtomValue(screenAtom) === "board";
   // A view that is too narrow for two panes side by side is not split unasked.
   const open = useAtomValue(stackedAtom) ? openChat : openBeside;
   return (
     <section className="toasts stack" aria-label={t.notifications} aria-live="polite">
+      {outcome}
       {(onBoard ? [] : toasts).map((session) => (
         <div key={hashOf(session)} className="toast line">
           <span className="dot waiting" />

@@ -1,0 +1,141 @@
+import { useAtom, useAtomValue } from "jotai";
+import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { formatMoment } from "../i18n/format.ts";
+import { languageAtom } from "../i18n/messages.ts";
+import { ProblemView } from "../problems/ProblemView.tsx";
+import { useQuery } from "../rpc/hooks.ts";
+import { Button, IconButton } from "../ui/Button.tsx";
+import { Icon } from "../ui/Icon.tsx";
+import { Loading } from "../ui/Loading.tsx";
+import { Menu, MenuChoices } from "../ui/Menu.tsx";
+import { FileBrowser } from "./FileBrowser.tsx";
+import { LeftoversNote } from "./LeftoversNote.tsx";
+import { useMessages } from "./messages.ts";
+import type { Review } from "./review.ts";
+import { useDecisions } from "./useDecisions.ts";
+
+/** From this width on, a chat and the panel each have room to be read. */
+const BESIDE_PX = 820;
+const ALL_TURNS = "";
+
+interface ChangesPanelProps {
+  review: Review;
+  /** The element that the panel shares with the conversation. */
+  chat: HTMLElement;
+  onClose(next: "button" | "composer"): void;
+}
+
+export function ChangesPanel({ review, chat, onClose }: ChangesPanelProps): ReactNode {
+  const t = useMessages();
+  const language = useAtomValue(languageAtom);
+  const { host, id: sessionId, stateAtom } = review.session;
+  const state = useAtomValue(stateAtom);
+  const all = useAtomValue(review.allAtom);
+  const revision = useAtomValue(review.revisionAtom);
+  const [chosenTurn, setTurn] = useAtom(review.turnAtom);
+  const turns = all.value?.turns ?? [];
+  const turn = turns.find(({ id }) => id === chosenTurn);
+  const ofTurn = useQuery(host, "changes/list", turn ? { sessionId, turnId: turn.id } : null, revision);
+  const { value, problem } = turn ? (ofTurn.loading ? { value: undefined, problem: undefined } : ofTurn) : all;
+  const decisions = useDecisions(review, turn?.id);
+  const beside = useRoom(chat);
+  const panel = useRef<HTMLElement>(null);
+  const cwd = state?.cwd ?? "";
+
+  // Undoing takes away the button that was pressed, and in a narrow chat the panel hides the one that opened it.
+  useEffect(() => {
+    const focused = document.activeElement;
+    if (focused === document.body || (!beside && chat.contains(focused) && !panel.current?.contains(focused)))
+      panel.current?.focus();
+  });
+  useEffect(() => {
+    if (document.activeElement?.matches(".changes-button")) panel.current?.focus();
+  }, []);
+
+  const handleKey = (event: KeyboardEvent): void => {
+    if (event.key !== "Escape" || event.defaultPrevented || event.nativeEvent.isComposing) return;
+    // Otherwise the chat would take it to mean Stop.
+    event.preventDefault();
+    onClose("button");
+  };
+  const body = (): ReactNode => {
+    if (problem) {
+      return (
+        <div className="empty-state">
+          <ProblemView problem={problem} onRetry={() => review.refresh()} />
+        </div>
+      );
+    }
+    if (!value) return <Loading />;
+    if (value.files.length === 0) {
+      return (
+        <div className="empty-state">
+          <Icon name="changes" className="muted" />
+          <h3>{t.empty}</h3>
+          <p>{t.emptyAdvice}</p>
+        </div>
+      );
+    }
+    const showComposer = beside ? undefined : () => onClose("composer");
+    return <FileBrowser files={value.files} {...{ review, cwd, decisions, showComposer }} />;
+  };
+
+  return (
+    <section
+      ref={panel}
+      className="changes"
+      aria-label={t.changesOf(state?.title ?? "")}
+      data-beside={beside}
+      tabIndex={-1}
+      onKeyDown={handleKey}
+    >
+      <div className="toolbar">
+        <h2>{t.changes}</h2>
+        <Menu
+          trigger={
+            <Button variant="quiet" aria-label={`${t.show}: ${turn?.text ?? t.allTurns}`}>
+              <span className="truncate">{turn?.text ?? t.allTurns}</span>
+              <Icon name="chevronDown" className="small" />
+            </Button>
+          }
+        >
+          <MenuChoices
+            label={t.show}
+            value={turn?.id ?? ALL_TURNS}
+            choices={[
+              { value: ALL_TURNS, label: t.allTurns },
+              ...turns.map(({ id, text, at, files }) => ({
+                value: id,
+                label: text,
+                description: `${formatMoment(at, language)} · ${t.files(files)}`,
+              })),
+            ]}
+            onChange={setTurn}
+          />
+        </Menu>
+        <span className="grow" />
+        {state?.canRedo && (
+          <Button variant="link" icon="redo" title={t.redoHint} disabled={decisions.locked} onClick={decisions.redo}>
+            {t.redo}
+          </Button>
+        )}
+        <IconButton icon="close" label={t.close} onClick={() => onClose("button")} />
+      </div>
+      <div className="changes-notes stack">
+        {decisions.problem && <ProblemView problem={decisions.problem} onDismiss={decisions.dismiss} />}
+        <LeftoversNote leftovers={decisions.leftovers} cwd={cwd} onDismiss={decisions.dismiss} />
+      </div>
+      {body()}
+    </section>
+  );
+}
+
+function useRoom(chat: HTMLElement): boolean {
+  const [roomy, setRoomy] = useState(chat.offsetWidth >= BESIDE_PX);
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(() => setRoomy(chat.offsetWidth >= BESIDE_PX));
+    observer.observe(chat, { box: "border-box" });
+    return () => observer.disconnect();
+  }, [chat]);
+  return roomy;
+}

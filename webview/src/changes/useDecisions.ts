@@ -1,0 +1,61 @@
+import { type FileChange, type Leftovers, type Problem, toProblem } from "@wavedeck/protocol";
+import { useAtomValue } from "jotai";
+import { useRef, useState } from "react";
+import { rewindOf } from "../rewind/rewind.ts";
+import type { Review } from "./review.ts";
+
+export interface Decisions {
+  /** The turn whose changes they apply to. Without one, the whole session. */
+  turnId?: string;
+  /** A turn runs, and files cannot be undone under it. */
+  locked: boolean;
+  problem?: Problem;
+  leftovers: Leftovers;
+  keep(files: FileChange[], hunk?: string): void;
+  /** Leaves files with a doubt alone, unless the user has said `anyway`. */
+  undo(files: FileChange[], options?: { hunk?: string; anyway?: boolean }): void;
+  redo(): void;
+  dismiss(): void;
+}
+
+export function useDecisions(review: Review, turnId: string | undefined): Decisions {
+  const { host, id: sessionId, stateAtom } = review.session;
+  const locked = useAtomValue(stateAtom)?.activity !== "idle";
+  const [outcome, setOutcome] = useState<{ problem?: Problem; leftovers?: Leftovers }>({});
+  const undoing = useRef(false);
+
+  const decide = async (work: Promise<Leftovers>): Promise<void> => {
+    try {
+      setOutcome({ leftovers: await work });
+    } catch (error) {
+      setOutcome({ problem: toProblem(error) });
+    }
+    await review.refresh();
+  };
+  /** A second press before the list has caught up would hit what has moved into the place of the first. */
+  const once = async (work: () => Promise<Leftovers>): Promise<void> => {
+    if (undoing.current) return;
+    undoing.current = true;
+    await decide(work());
+    undoing.current = false;
+  };
+  const about = (files: FileChange[]): { sessionId: string; turnId?: string; paths: string[] } => ({
+    sessionId,
+    turnId,
+    paths: files.map(({ path }) => path),
+  });
+
+  return {
+    turnId,
+    locked,
+    problem: outcome.problem,
+    leftovers: outcome.leftovers ?? [],
+    keep: (files, hunk) => void decide(host.request("changes/keep", { ...about(files), hunk }).then(() => [])),
+    undo(files, { hunk, anyway } = {}) {
+      const despiteDoubt = anyway ? files.map(({ path, version }) => ({ path, version })) : undefined;
+      void once(() => host.request("changes/undo", { ...about(files), hunk, despiteDoubt }));
+    },
+    redo: () => void once(() => rewindOf(host, sessionId).redo()),
+    dismiss: () => setOutcome({}),
+  };
+}

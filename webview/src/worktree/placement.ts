@@ -1,0 +1,59 @@
+import { type Params, type Problem, type Result, toProblem } from "@wavedeck/protocol";
+import { atom } from "jotai";
+import { ide } from "../ide/ide.ts";
+import { type Host, perHostAndKey } from "../rpc/host.ts";
+import { store } from "../rpc/store.ts";
+
+export type Branches = NonNullable<Result<"worktree/branches">>;
+
+/** An IDE's user watches the open project, and so expects the work to happen there. */
+const WANTED_BY_DEFAULT = !ide;
+
+/** Where the next chat in one folder will work: in the folder itself, or in a worktree made from some branch. */
+class Placement {
+  /** Null while unknown. Its `branches` are null outside a repository. */
+  readonly foundAtom = atom<{ branches?: Branches | null; problem?: Problem } | null>(null);
+  readonly choiceAtom = atom<{ wanted: boolean; base?: string }>({ wanted: WANTED_BY_DEFAULT });
+  readonly creatingAtom = atom(false);
+
+  constructor(
+    private readonly host: Host,
+    private readonly cwd: string,
+  ) {}
+
+  async look(signal?: AbortSignal): Promise<void> {
+    const found = await this.ask().then(
+      (branches) => ({ branches }),
+      (error: unknown) => ({ problem: toProblem(error) }),
+    );
+    if (!signal?.aborted) store.set(this.foundAtom, found);
+  }
+
+  /** A message that is sent before the branches are known waits for them, rather than go to the main checkout. */
+  async worktree(): Promise<Params<"session/create">["worktree"]> {
+    const { wanted, base } = store.get(this.choiceAtom);
+    if (!wanted) return undefined;
+    const known = store.get(this.foundAtom)?.branches;
+    const branches = known === undefined ? await this.ask() : known;
+    return branches?.hasCommits ? { base: base ?? branches.current ?? "HEAD" } : undefined;
+  }
+
+  async create(params: Params<"session/create">): Promise<Result<"session/create">> {
+    store.set(this.creatingAtom, params.worktree !== undefined);
+    try {
+      return await this.host.request("session/create", params);
+    } finally {
+      store.set(this.creatingAtom, false);
+    }
+  }
+
+  reset(): void {
+    store.set(this.choiceAtom, { wanted: WANTED_BY_DEFAULT });
+  }
+
+  private ask(): Promise<Branches | null> {
+    return this.host.request("worktree/branches", { cwd: this.cwd });
+  }
+}
+
+export const placementOf = perHostAndKey((host, cwd) => new Placement(host, cwd));
