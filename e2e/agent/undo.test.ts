@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readFileSync, readlinkSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, readlinkSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import fc from "fast-check";
 import { expect } from "vitest";
@@ -272,3 +272,63 @@ async function undoSomething({ ask, rewind, files }, action, pick, path) {
       ? rewind(choice.id, { conversation: pick % 2 === 0 })
       : ask("changes/undo", { paths: [path], hunk: choice.key }));
 }
+
+test("a moved file is never removed while it is the only copy", async ({ box, model, agent }) => {
+  repositoryIn(box, {
+    ".gitignore": "/scratch/\n",
+    "scratch/notes.md": "notes\n",
+    "docs/index.md": "",
+    "a.txt": "original\n",
+    "src/x": "x\n",
+  });
+  utimesSync(join(box.project, "scratch/notes.md"), 1, 1);
+  const [one, read] = [await worker(box, model, agent.client), reader(box)];
+  const prompt = await one.does(
+    "Go",
+    bash("mv scratch docs/"),
+    bash("mv a.txt b.txt"),
+    bash("mv src lib"),
+    bash("mkdir -p new/deep"),
+  );
+  box.write({ "a.txt": "mine\n" });
+  const { leftovers } = await one.rewind(prompt);
+  expect(leftovers.map(({ path }) => basename(path)).sort()).toEqual(["a.txt", "b.txt", "notes.md"]);
+  expect(["docs/scratch/notes.md", "b.txt", "src/x"].map(read)).toEqual(["notes\n", "original\n", "x\n"]);
+  expect(existsSync(join(box.project, "lib/x"))).toBe(false);
+});
+
+test("each undo can be redone, and a redo that meets a conflict stays on offer", async ({ box, model, agent }) => {
+  box.write({ "a.txt": "a\n", "b.txt": "b\n" });
+  const [one, read] = [await worker(box, model, agent.client), reader(box)];
+  await one.does("Go", edit("a.txt", "a", "A"), edit("b.txt", "b", "B"));
+  const later = await one.does("Later");
+  for (const { path } of await one.files()) await one.ask("changes/undo", { paths: [path] });
+  box.write({ "a.txt": "mine\n" });
+  expect(await one.ask("rewind/redo")).toEqual([]);
+  expect(await one.ask("rewind/redo")).toMatchObject([{ reason: "conflict" }]);
+  await one.ask("rewind/redo", { force: true });
+  expect(["a.txt", "b.txt"].map(read)).toEqual(["A\n", "B\n"]);
+  await one.ask("rewind/redo");
+  expect(read("a.txt")).toBe("mine\n");
+  await one.rewind(later);
+  await one.does("Next");
+  expect(allText(model.requests.at(-1))).toMatch(/undid changes of yours in .*a\.txt/);
+});
+
+test("an undone hunk raises no conflict later, and a folder turned into a link stops no recording", async ({
+  box,
+  model,
+  agent,
+}) => {
+  box.write({ "a.txt": numbered(30), "lib/x": "x\n", "f.sh": "echo more >> lib2/x" });
+  const [one, read] = [await worker(box, model, agent.client), reader(box)];
+  await one.does("First", edit("a.txt", "line 1.", "S1"));
+  const second = await one.does("Second", edit("a.txt", "S1", "S2"), edit("a.txt", "line 25.", "far"));
+  const path = join(box.project, "a.txt");
+  await one.ask("changes/undo", { paths: [path], hunk: (await one.ask("changes/diff", { path })).hunks[0].key });
+  expect((await one.rewind(second)).leftovers).toEqual([]);
+  expect(read("a.txt")).toBe(numbered(30).replace("line 1.", "S1"));
+  await one.does("Link", bash("mv lib lib2 && ln -s lib2 lib"));
+  const last = await one.does("Script", bash("sh f.sh"));
+  expect(brief(await one.files(last))).toEqual(["x modified uncertain"]);
+});

@@ -227,3 +227,23 @@ test("a worktree stays while a fork uses it, and one that is already gone does n
   expect((await client.request("session/delete", fork)).warning).toContain("already gone");
   expect(git("branch", "--format=%(refname:short)")).toBe("main");
 });
+
+test("applying stops before it could go halfway or bring in another branch's work", async ({
+  box,
+  agent: { client },
+}) => {
+  const git = repositoryIn(box, { "a.txt": "a\n" });
+  const tree = await inWorktree(box, client);
+  tree.write({ "a.txt": "changed\n", "notes/x": "x" });
+  box.write({ notes: "a file" });
+  await expect(tree.ask("worktree/apply")).rejects.toThrow(/notes is in the way/);
+  tree.git("commit", "--all", "--message=Feature");
+  const onTop = await inWorktree(box, client, { base: tree.branch });
+  await expect(onTop.ask("worktree/apply")).rejects.toThrow(/lacks commits/);
+  expect(git("status", "--porcelain")).toBe("?? notes");
+
+  await (await Watcher.create(client, { cwd: tree.cwd })).turn("Opened as a project");
+  expect(await tree.ask("session/delete")).toEqual({ restorable: false });
+  expect(await onTop.ask("session/delete")).toEqual({ restorable: true });
+  expect(text(tree.cwd, "notes/x")).toBe("x");
+});

@@ -78,6 +78,9 @@ export const changeRequests = {
     },
     z.object({ prompt: z.optional(Prompt), leftovers: Leftovers }),
   ),
-  /** Takes back the last rewind or undo, while the state's `canRedo` is true: until the next message. */
-  "rewind/redo": request({ sessionId }, Leftovers),
+  /**
+   * Takes back the last rewind or undo, while the state's `canRedo` is true: until the next message.
+   * After leftovers it stays on offer, and `force` then overwrites the conflicts.
+   */
+  "rewind/redo": request({ sessionId, force: z.optional(z.boolean()) }, Leftovers),
 };

@@ -69,7 +69,7 @@ export const requests = {
     { ...paging, all: z.optional(z.boolean()) },
     z.object({ data: z.array(SessionSummary), nextCursor: z.nullable(text) }),
   ),
-  /** Nothing is stored or listed until the first message. With `worktree`, returns once that has been made. */
+  /** Nothing is stored or listed until the first message. With `worktree`, that is made and the session stored. */
   "session/create": request(
     { cwd: text, ...choices, worktree: z.optional(z.object({ base: z.optional(text) })) },
     z.object({ sessionId }),

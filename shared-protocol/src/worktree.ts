@@ -8,6 +8,10 @@ const sessionId = Id;
 export const Worktree = z.object({
   /** The main checkout, under which the session is grouped. */
   repository: text,
+  /** The checkout that the session was started from: the main one, unless the user keeps worktrees too. */
+  checkout: text,
+  /** The commit that it began at. */
+  start: text,
   path: text,
   branch: text,
   /** The local branch to merge into. Null if the worktree began at a detached head. */

@@ -14,12 +14,12 @@ import { isMissing } from "../system/files.ts";
 
 export const LARGEST_RECORDED = 10 * 1024 * 1024;
 
-export const fileKinds = ["file", "executable", "link"] as const;
-
 /** A file as git sees it. A link's bytes are its target. Null, where this type allows it, means no file. */
 export interface Content {
   bytes: Buffer;
-  kind: (typeof fileKinds)[number];
+  kind: "file" | "executable" | "link";
+  /** Where it is known, for bringing a deleted file back no more open than it was. */
+  mode?: number;
 }
 
 /** Undefined for what cannot be recorded: a huge or unreadable file, a folder, a device. */
@@ -28,7 +28,7 @@ export function readContent(path: string): Content | null | undefined {
     const stats = lstatSync(path);
     if (stats.isSymbolicLink()) return { bytes: readlinkSync(path, "buffer"), kind: "link" };
     if (!stats.isFile() || stats.size > LARGEST_RECORDED) return undefined;
-    return { bytes: readFileSync(path), kind: stats.mode & 0o100 ? "executable" : "file" };
+    return { bytes: readFileSync(path), kind: stats.mode & 0o100 ? "executable" : "file", mode: stats.mode & 0o777 };
   } catch (error) {
     return isMissing(error) ? null : undefined;
   }
@@ -46,7 +46,7 @@ export function writeContent(path: string, now: Content | null, wanted: Content 
     symlinkSync(wanted.bytes, path);
     return;
   }
-  writeFileSync(path, wanted.bytes);
+  writeFileSync(path, wanted.bytes, { mode: wanted.mode });
   const { mode } = statSync(path);
   if (wanted.kind !== (now?.kind ?? "file"))
     chmodSync(path, wanted.kind === "executable" ? mode | ((mode & 0o444) >> 2) : mode & ~0o111);

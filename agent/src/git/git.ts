@@ -38,13 +38,14 @@ export function plumbing(
       (error, output, complaint) => {
         const code = error?.code ?? 0;
         if (!error || (typeof code === "number" && accept?.(code))) resolve({ output, code: Number(code) });
-        else
-          reject(gitProblem(code === "ENOENT" ? "git is not installed." : String(complaint).trim() || error.message));
+        else reject(code === "ENOENT" ? noGit() : gitProblem(String(complaint).trim() || error.message));
       },
     );
     child.stdin?.on("error", () => {}).end(input);
   });
 }
+
+const noGit = (): ProblemError => new ProblemError("notFound", "git is not installed.");
 
 export const gitProblem = (message: string): ProblemError => new ProblemError("git", message.slice(0, 2000));
 
@@ -62,9 +63,7 @@ export async function git(folder: string, ...args: string[]): Promise<string> {
     return (await repository.raw(args)).replace(/\n$/, "");
   } catch (error) {
     const { message } = error as Error;
-    throw gitProblem(
-      /spawn git ENOENT/.test(message) ? "git is not installed." : message.trim() || `git ${args[0]} failed.`,
-    );
+    throw /spawn git ENOENT/.test(message) ? noGit() : gitProblem(message.trim() || `git ${args[0]} failed.`);
   }
 }
 

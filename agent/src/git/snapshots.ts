@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { accessSync, constants, existsSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
+import { ProblemError } from "@wavedeck/protocol";
 import { isMissing, PRIVATE_FOLDER, readText, writePrivate } from "../system/files.ts";
 import { tryLock } from "../system/lock.ts";
 import { deckPath, waveHome } from "../system/paths.ts";
@@ -47,7 +48,11 @@ export class Snapshots {
   private readonly name: string;
   private readonly store: string;
 
-  private constructor(readonly root: string) {
+  constructor(
+    readonly root: string,
+    private readonly repository?: string,
+    private readonly format = "sha1",
+  ) {
     this.name = createHash("sha256").update(root).digest("hex").slice(0, 24);
     this.store = deckPath("cache", "snapshots", this.name);
   }
@@ -56,10 +61,8 @@ export class Snapshots {
   static async around(cwd: string): Promise<Snapshots> {
     const asked = ["--show-toplevel", "--path-format=absolute", "--git-common-dir", "--show-object-format"];
     const found = await plumbing(cwd, ["rev-parse", ...asked], { accept: (code) => code === 128 });
-    const [top = cwd, common, format = "sha1"] = found.code === 0 ? String(found.output).trimEnd().split("\n") : [];
-    const snapshots = new Snapshots(join(top));
-    await snapshots.prepare(common, format);
-    return snapshots;
+    const [top = cwd, common, format] = found.code === 0 ? String(found.output).trimEnd().split("\n") : [];
+    return new Snapshots(join(top), common, format);
   }
 
   async take(): Promise<Snapshot> {
@@ -67,26 +70,39 @@ export class Snapshots {
     let release = await tryLock(`snapshots-${this.name}`);
     for (; !release; release = await tryLock(`snapshots-${this.name}`)) await sleep(5, undefined, { signal });
     try {
-      // Only a git that was killed can have left this, as we hold the lock.
-      rmSync(join(this.store, "index.lock"), { force: true });
-      const [changed, untracked, unchangedTree] = await Promise.all([
-        this.git(["diff-files", "--name-only", "-z"], { signal }),
-        this.git(["ls-files", "--others", "--exclude-standard", "-z"], { signal }),
-        this.writeTree(signal),
-      ]);
-      const { recordable, leftOut } = await this.sort([...records(changed), ...records(untracked)], signal);
-      const dropped = records(changed).filter((name) => leftOut.has(join(this.root, name)));
-      if (recordable.length + dropped.length === 0) return { tree: unchangedTree, leftOut };
-      if (dropped.length > 0)
-        await this.git(["update-index", "--force-remove", "-z", "--stdin"], { input: dropped.join("\0"), signal });
-      await this.git(["update-index", "--add", "--remove", "--replace", "-z", "--stdin"], {
-        input: recordable.join("\0"),
-        signal,
-      });
-      return { tree: await this.writeTree(signal), leftOut };
+      await this.prepare();
+      // Git gives up on a file that is being written as it reads.
+      const attempt = (): Promise<Snapshot> => this.update(signal);
+      return await attempt().catch(attempt).catch(attempt);
     } finally {
       release();
     }
+  }
+
+  /** Drops the cache. */
+  forget(): void {
+    rmSync(this.store, { recursive: true, force: true });
+  }
+
+  private async update(signal: AbortSignal): Promise<Snapshot> {
+    // Only a git that was killed can have left this, as we hold the lock.
+    rmSync(join(this.store, "index.lock"), { force: true });
+    const [differing, untracked, unchangedTree] = await Promise.all([
+      this.git(["diff-files", "--name-status", "-z"], { signal }),
+      this.git(["ls-files", "--others", "--exclude-standard", "-z"], { signal }),
+      this.writeTree(signal),
+    ]);
+    const rows = [...String(differing).matchAll(/(\w)\0([^\0]+)\0/g)];
+    const named = (deleted: boolean): string[] =>
+      rows.filter(([, status]) => (status === "D") === deleted).map(([, , name = ""]) => name);
+    const { recordable, leftOut } = await this.sort([...named(false), ...records(untracked)], signal);
+    const dropped = [...named(true), ...named(false).filter((name) => leftOut.has(join(this.root, name)))];
+    if (recordable.length + dropped.length === 0) return { tree: unchangedTree, leftOut };
+    const updateIndex = async (names: string[], ...options: string[]): Promise<unknown> =>
+      names.length > 0 && this.git(["update-index", ...options, "-z", "--stdin"], { input: names.join("\0"), signal });
+    await updateIndex(dropped, "--force-remove");
+    await updateIndex(recordable, "--add", "--remove", "--replace");
+    return { tree: await this.writeTree(signal), leftOut };
   }
 
   /** Yields in batches, so that a command that changes thousands of files needs little memory. */
@@ -94,6 +110,7 @@ export class Snapshots {
     if (from.tree === to.tree) return;
     const listing = String(await this.git(["diff-tree", "-r", "--no-renames", "-z", from.tree, to.tree]));
     const rows = [...listing.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g)];
+    const lost: string[] = [];
     for (let first = 0; first < rows.length; first += 50) {
       const batch = rows.slice(first, first + 50);
       const blobs = await this.read(batch.flatMap(([, , , before = "", after = ""]) => [before, after]));
@@ -103,13 +120,19 @@ export class Snapshots {
           return mode === "000000" ? null : kind && bytes && { kind, bytes };
         };
         const [path, before, after] = [join(this.root, name), content(oldMode, oldId), content(newMode, newId)];
-        if (before !== undefined && after !== undefined && !from.leftOut.has(path) && !to.leftOut.has(path))
-          yield { path, before, after };
+        if (from.leftOut.has(path) || to.leftOut.has(path)) continue;
+        if (before === undefined || after === undefined) lost.push(name);
+        else yield { path, before, after };
       }
     }
+    if (lost.length === 0) return;
+    // The repository has thrown away objects that we borrowed, so the cache starts over.
+    this.forget();
+    throw gitProblem(`git no longer has the earlier contents of ${lost.slice(0, 5).join(", ")}.`);
   }
 
-  private async prepare(repository: string | undefined, format: string): Promise<void> {
+  private async prepare(): Promise<void> {
+    const { repository, format } = this;
     const stamp = join(this.store, "info", "attributes");
     if (existsSync(stamp)) return;
     mkdirSync(this.store, { recursive: true, mode: PRIVATE_FOLDER });
@@ -130,7 +153,7 @@ export class Snapshots {
     const [recordable, leftOut] = [[] as string[], new Set<string>()];
     for (const [index, name] of names.entries()) {
       if (names.length > MOST_FILES)
-        throw gitProblem(`${this.root} holds more than ${MOST_FILES} files that are not ignored.`);
+        throw new ProblemError("tooLarge", `${this.root} holds more than ${MOST_FILES} files that are not ignored.`);
       if (index % 2000 === 1999) await breathe();
       const path = join(this.root, name);
       // Git stops at a nested repository, until the index holds something from inside it.

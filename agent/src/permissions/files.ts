@@ -47,8 +47,9 @@ export class FileJudge {
     const denial = this.denial("write", location);
     if (denial) return denial;
     const { worktree } = this.policy;
-    if (worktree && isWithin(worktree.repository, real) && !isWithin(worktree.path, real)) {
-      const instead = join(worktree.path, relative(worktree.repository, real));
+    const checkout = [worktree?.checkout, worktree?.repository].find((folder) => folder && isWithin(folder, real));
+    if (worktree && checkout && !isWithin(worktree.path, real)) {
+      const instead = join(worktree.path, relative(checkout, real));
       return {
         decision: "deny",
         message: `${real} is in the main checkout, and this session works in a worktree. Change ${instead} instead.`,

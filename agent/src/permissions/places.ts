@@ -10,12 +10,14 @@ const POWERFUL_FILES = [".wave/settings.json", ".wave/settings.local.json", ".gi
 /** What a path is to a session, whatever its rules say. Paths are real unless they come as a location. */
 export class Places {
   private readonly cwd: string;
+  private readonly top: string;
   private readonly folders: string[];
   private readonly readable: string[];
   private readonly deck = realPath(deckPath());
 
   constructor(policy: Policy) {
     this.cwd = policy.cwd;
+    this.top = policy.worktree?.path ?? policy.cwd;
     this.folders = [policy.cwd, ...policy.rules.additionalDirectories.map(realPath)];
     this.readable = policy.readable.map(realPath);
   }
@@ -53,7 +55,7 @@ export class Places {
   /** A session may itself live in such a place, as a worktree does. Its own files are then ordinary. */
   private owns(place: string, path: string): boolean {
     const hostsSession = isWithin(place, this.cwd) && !isWithin(this.cwd, place);
-    return isWithin(place, path) && !(hostsSession && isWithin(this.cwd, path));
+    return isWithin(place, path) && !(hostsSession && isWithin(this.top, path));
   }
 
   private hasPowerfulName(path: string): boolean {

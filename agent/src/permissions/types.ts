@@ -12,8 +12,8 @@ export interface Policy {
   mode: PermissionMode;
   /** The session's folder, as a real path. Commands start here. */
   cwd: string;
-  /** The checkout that a session in a worktree must leave alone, and the worktree. */
-  worktree?: { repository: string; path: string };
+  /** The checkouts that a session in a worktree must leave alone, and the worktree. */
+  worktree?: { repository: string; checkout: string; path: string };
   rules: PermissionRules;
   /** Files and folders of the session's own, such as long output, which it may read but not write unasked. */
   readable: string[];

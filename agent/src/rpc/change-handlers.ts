@@ -22,14 +22,14 @@ export const changeHandlers: Pick<Handlers, keyof typeof changeRequests | keyof 
   "rewind/prompts": upToDate(async (session) => (await rewind()).listPrompts(session)),
   "rewind/preview": upToDate(async (session, { promptId }) => (await rewind()).preview(session, promptId)),
   "rewind/apply": upToDate(async (session, params) => (await rewind()).rewind(session, params)),
-  "rewind/redo": upToDate(async (session) => (await rewind()).redo(session)),
+  "rewind/redo": upToDate(async (session, { force }) => (await rewind()).redo(session, force)),
 
   "worktree/branches": async ({ cwd }) => (await import("../sessions/worktrees/create.ts")).listBranches(cwd),
   "worktree/status": upToDate(async (session) =>
     (await import("../sessions/worktrees/status.ts")).worktreeStatus(session.id, worktreeOf(session)),
   ),
   "worktree/commit": upToDate((session, { message }) =>
-    session.betweenTurns(async () => (await finish()).commit(worktreeOf(session), message)),
+    session.betweenTurns(async (signal) => (await finish()).commit(worktreeOf(session), message, signal)),
   ),
   "worktree/merge": upToDate((session) =>
     session.betweenTurns(async () => (await finish()).merge(worktreeOf(session))),

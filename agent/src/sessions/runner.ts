@@ -26,6 +26,7 @@ export class Runner {
   /** Every change of the queue or the turn goes through here, so none sees another half done. */
   readonly inOrder = serial();
   private turn?: LiveTurn;
+  private stopping = new AbortController();
   /** Recognises a retry of a message that the context no longer holds, or never did. */
   private recentIds: string[] = [];
 
@@ -87,6 +88,8 @@ export class Runner {
   async stop(): Promise<void> {
     // At once, as the turn may be what others are waiting for; and again, for one that is just beginning.
     this.turn?.stop();
+    this.stopping.abort();
+    this.stopping = new AbortController();
     await this.inOrder(() => this.turn?.stop());
     await this.result;
   }
@@ -102,6 +105,11 @@ export class Runner {
   /** Runs a task that writes to the transcript. No turn begins or ends meanwhile, though one may be running. */
   exclusively<T>(task: () => Promise<T>): Promise<T> {
     return this.inOrder(() => (this.turn ? task() : this.locked(task)));
+  }
+
+  /** For work between turns that can hang, such as a commit's hooks. */
+  get stopSignal(): AbortSignal {
+    return this.stopping.signal;
   }
 
   get busy(): boolean {

@@ -133,15 +133,15 @@ export class Session {
   }
 
   /** For the user's own operations on the session's files, which the IDE saves before and reloads after. */
-  betweenTurns<T>(task: () => Promise<T>): Promise<T> {
+  betweenTurns<T>(task: (signal: AbortSignal) => Promise<T>): Promise<T> {
     return this.runner.exclusively(async () => {
       this.assertIdle();
       const editor = this.options.editorFor?.(this.cwd);
       await editor?.save();
       try {
-        return await task();
+        return await task(this.runner.stopSignal);
       } finally {
-        for (const folder of [this.cwd, this.transcript.state.worktree?.repository])
+        for (const folder of [this.cwd, this.transcript.state.worktree?.checkout])
           if (folder) editor?.refresh(folder).catch(() => {});
       }
     });

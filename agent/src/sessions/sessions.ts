@@ -37,7 +37,10 @@ export class Sessions {
     const { cwd: workdir, ...placed } = worktree
       ? await (await import("./worktrees/create.ts")).createWorktree(folder, worktree.base)
       : { cwd: folder };
-    return this.open(Transcript.create(randomUUID(), workdir, { ...choices, ...placed }));
+    const session = this.open(Transcript.create(randomUUID(), workdir, { ...choices, ...placed }));
+    // The user can work in a worktree before any message, so its session is stored at once and deleted like any other.
+    if (worktree) await session.runner.exclusively(() => session.transcript.saveState(() => ({})));
+    return session;
   }
 
   get(id: string): Session {

@@ -43,8 +43,8 @@ export const SavedState = z.object({
   /** The command that a new worktree has yet to run. */
   setup: z.optional(z.string()),
   changeCount: z.optional(z.number()),
-  /** The entries of the last rewind or undo, until the next message. */
-  redo: z.optional(z.object({ rewind: z.optional(z.string()), changes: z.optional(z.string()) })),
+  /** The entries of each rewind or undo since the last message, oldest first. */
+  redo: z.optional(z.array(z.object({ rewind: z.optional(z.string()), changes: z.optional(z.string()) }))),
   queue: z.array(z.extend(Queued, { prompt: StoredPrompt })),
   todos: z.array(Todo),
   usage: Usage,

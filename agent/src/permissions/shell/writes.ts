@@ -19,17 +19,18 @@ export function writesOf(command: string, policy: Policy): Writes | undefined {
   if (onlyReads && !doubt) return undefined;
   const writes: Writes = { files: [], folders: [] };
   for (const part of parts) {
+    const copies = ["mv", "cp"].includes(part.words[0]?.text ?? "");
     for (const { use, word } of effectsOf(part).touches) {
       if ((use !== "write" && use !== "sweep") || !isKnown(word)) continue;
       const { real } = locate(part.folder, word.text);
       if (!entryAt(real)?.isDirectory()) writes.files.push(real);
       // `mv a.txt lib` writes lib/a.txt, and nothing else in lib.
-      else if (["mv", "cp"].includes(part.words[0]?.text ?? "") && word.text === part.words.at(-1)?.text) {
+      else if (copies && word.text === part.words.at(-1)?.text) {
         const moved = part.words.slice(1, -1).map(({ text }) => join(real, basename(text)));
         writes.files.push(...moved);
         writes.folders.push(...moved.filter((path) => path.length > real.length));
       } else if (use === "sweep") writes.folders.push(real);
-      if (use === "sweep" && !entryAt(real)) writes.folders.push(real);
+      if (!entryAt(real) && (use === "sweep" || copies)) writes.folders.push(real);
     }
   }
   return writes;

@@ -1,10 +1,10 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { setImmediate as breathe } from "node:timers/promises";
 import { toProblem } from "@wavedeck/protocol";
 import type { Turn } from "../../engine/engine.ts";
 import { readContent, sameContent } from "../../git/content.ts";
 import { type Difference, type Snapshot, Snapshots } from "../../git/snapshots.ts";
-import { isWithin, realPath } from "../../permissions/paths.ts";
+import { entryAt, isWithin, realPath } from "../../permissions/paths.ts";
 import type { Writes } from "../../permissions/shell/writes.ts";
 import type { Access } from "../../permissions/types.ts";
 import { unlessAborted } from "../../system/abort.ts";
@@ -14,6 +14,8 @@ import { store } from "./versions.ts";
 
 /** During a longer command the user may well have saved the very file that it names. */
 const BRIEF_MS = 5000;
+/** File times come from a coarser clock than ours. */
+const CLOCK_SLACK_MS = 20;
 const MOST_FILES = 5000;
 const MOST_NAMED = 200;
 
@@ -23,7 +25,8 @@ const running = new Set<{ own: string[]; others: Set<string> }>();
 /** Records what a session's calls do to files, whichever tool they use. */
 export class Recorder {
   private snapshots?: { cwd: string; ready: Promise<Snapshots> };
-  private gaveUp = false;
+  /** For good, or for one turn after a failure that may pass. */
+  private gaveUp?: true | WeakRef<Turn>;
 
   /** The first snapshot of a folder reads every file. Done while the model thinks, it keeps no command waiting. */
   warmUp(cwd: string): void {
@@ -42,11 +45,11 @@ export class Recorder {
     const call = { own: writes.files, others: new Set([...running].flatMap(({ own }) => own)) };
     for (const other of running) for (const path of call.own) other.others.add(path);
     running.add(call);
-    const began = performance.now();
+    const began = Date.now();
     let brief = true;
     try {
       return await run().finally(() => {
-        brief = performance.now() - began < BRIEF_MS;
+        brief = Date.now() - began < BRIEF_MS;
       });
     } finally {
       const direct = [...named].map(([path, before]) => ({ path, before, after: readContent(path) }));
@@ -59,6 +62,7 @@ export class Recorder {
       await this.gather(turn, changes, direct, start)
         .catch((error) => this.complain(turn, error))
         .finally(() => running.delete(call));
+      if (command !== undefined) doubtArrivals(changes.files, began, command);
       if (changes.files.length + changes.huge.length > 0)
         await turn.record({ type: "changes", ...stampNow(), files: changes.files, huge: changes.huge });
     }
@@ -72,7 +76,7 @@ export class Recorder {
   ): Promise<void> {
     for (const { path, before, after } of direct) {
       if (before !== undefined && after !== undefined) await changes.add({ path, before, after });
-      else if (before !== after || statSync(path, { throwIfNoEntry: false })?.isFile()) changes.huge.push(path);
+      else if (after === null || (entryAt(path) && !entryAt(path)?.isDirectory())) changes.huge.push(path);
     }
     const end = start && (await this.snapshot(turn));
     if (!start || !end) return;
@@ -87,11 +91,13 @@ export class Recorder {
   }
 
   private async snapshot(turn: Turn): Promise<Snapshot | undefined> {
-    if (this.gaveUp) return undefined;
+    if (this.gaveUp === true || this.gaveUp?.deref() === turn) return undefined;
     try {
       return await (await this.snapshotsOf(turn.cwd)).take();
     } catch (error) {
-      this.gaveUp = true;
+      const lasting = ["tooLarge", "notFound"].includes(toProblem(error).code);
+      this.gaveUp = lasting || new WeakRef(turn);
+      this.snapshots = undefined;
       await this.complain(turn, error);
       return undefined;
     }
@@ -100,6 +106,18 @@ export class Recorder {
   private complain(turn: Turn, error: unknown): Promise<void> {
     const message = `Some changes cannot be undone, as they could not be recorded: ${toProblem(error).message}`;
     return turn.record({ type: "notice", ...stampNow(), problem: { code: "unrecorded", message } });
+  }
+}
+
+/**
+ * A file older than the command was moved here. Unless we saw it leave somewhere, as we do not in an ignored folder,
+ * undoing would remove the only copy.
+ */
+function doubtArrivals(files: Change[], began: number, command: string): void {
+  const departed = new Set(files.map(({ before }) => before?.id));
+  for (const change of files) {
+    const old = Number(entryAt(change.path)?.mtimeMs) < began - CLOCK_SLACK_MS;
+    if (change.after && old && !departed.has(change.after.id)) change.uncertain = command.slice(0, 200);
   }
 }
 

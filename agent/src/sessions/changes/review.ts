@@ -3,14 +3,14 @@ import { sameContent } from "../../git/content.ts";
 import { stampNow } from "../../transcripts/entries.ts";
 import type { Session } from "../session.ts";
 import { type Hunk, hunksOf, opaqueKind, shown } from "./hunks.ts";
-import { type Ledger, readLedger, type Step } from "./ledger.ts";
+import { type Ledger, readLedger, type Step, select } from "./ledger.ts";
 import { type Reversal, reversalsOf } from "./reversal.ts";
 import { fingerprint } from "./versions.ts";
 
 const MOST_LINES = 20_000;
 
 export const ofTurn = (steps: Step[], turnId: string | undefined): Step[] =>
-  turnId === undefined ? steps : steps.filter(({ turn }) => turn?.id === turnId);
+  turnId === undefined ? steps : select(steps, ({ turn }) => turn?.id === turnId, "every");
 
 /** What has no lines is reviewed as a whole. */
 const keysOf = (reversal: Reversal, hunks: Hunk[]): string[] =>
@@ -59,8 +59,8 @@ function withRenames(files: (FileChange & { contents: string })[]): FileChange[]
 export async function listChanges({ transcript }: Session, turnId?: string): Promise<Result<"changes/list">> {
   const ledger = await readLedger(transcript);
   const paths = new Map<NonNullable<Step["turn"]>, Set<string>>();
-  for (const { turn, path } of ledger.steps)
-    if (turn) paths.set(turn, (paths.get(turn) ?? new Set<string>()).add(path));
+  for (const { turn, path, amends } of ledger.steps)
+    if (turn && !amends) paths.set(turn, (paths.get(turn) ?? new Set<string>()).add(path));
   const turns = [...paths].map(([{ id, at, prompt }, files]) => ({
     id,
     at,

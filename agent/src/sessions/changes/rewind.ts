@@ -1,12 +1,12 @@
 import { type Leftovers, type Params, ProblemError, type Result } from "@wavedeck/protocol";
-import { Entry, type EntryOf, type SavedState, stampNow } from "../../transcripts/entries.ts";
+import { Entry, type EntryOf, stampNow } from "../../transcripts/entries.ts";
 import { linesBackward } from "../../transcripts/lines.ts";
 import { currentLinesBackward, entryWithId, parseLine, readState, typeOfLine } from "../../transcripts/read.ts";
 import type { Transcript } from "../../transcripts/transcript.ts";
 import type { Session } from "../session.ts";
-import { readLedger } from "./ledger.ts";
+import { readLedger, select } from "./ledger.ts";
 import { describeChanges } from "./review.ts";
-import { Undoing, withEarlierPaths } from "./undo.ts";
+import { noteOn, Undoing, withEarlierPaths } from "./undo.ts";
 
 const MOST_PROMPTS = 1000;
 
@@ -40,18 +40,18 @@ export async function preview({ transcript }: Session, promptId: string): Promis
   return {
     messages,
     files: await describeChanges(
-      ledger.steps.filter(({ offset }) => offset > start),
+      select(ledger.steps, ({ offset }) => offset > start),
       ledger,
     ),
   };
 }
 
 /** The entries that make the conversation go on from just before another one, with the to-dos and size it had there. */
-function goBack(transcript: Transcript, before: string, start: number, id: string, redo?: SavedState["redo"]): Entry[] {
+function goBack(transcript: Transcript, before: string, start: number, id?: string): Entry[] {
   const { todos, context } = readState(transcript.path, start);
   return [
     { type: "rewind", ...stampNow(id), before },
-    { type: "state", at: Date.now(), state: { ...transcript.state, todos, context, redo } },
+    { type: "state", at: Date.now(), state: { ...transcript.state, todos, context } },
   ];
 }
 
@@ -62,38 +62,46 @@ export function rewind(
   const { transcript, feed } = session;
   return Undoing.run(session, async (undoing) => {
     const { entry, start } = findPrompt(transcript, promptId);
+    const ledger = await readLedger(transcript);
     if (files) {
-      const ledger = await readLedger(transcript);
-      const steps = ledger.steps.filter(({ offset }) => offset > start);
-      const { chosen } = await withEarlierPaths(
-        steps,
-        ledger,
-        despiteDoubt.map(({ path }) => path),
-        despiteDoubt,
-      );
-      await undoing.takeBack(steps, chosen);
+      const steps = select(ledger.steps, ({ offset }) => offset > start);
+      const paths = despiteDoubt.map(({ path }) => path);
+      await undoing.takeBack(steps, (await withEarlierPaths(steps, ledger, paths, despiteDoubt)).chosen);
     }
     const id = conversation ? stampNow().id : undefined;
-    const changes = await undoing.record(id ? goBack(transcript, promptId, start, id) : [], id ? undefined : "undid");
-    if (id || changes) await transcript.saveState(() => ({ redo: { rewind: id, changes } }));
+    // The notes on what was undone since leave with the conversation, though the files stay undone.
+    const untold = [...ledger.undone].flatMap(([path, offset]) => (offset > start ? [path] : []));
+    const entries = id
+      ? [...goBack(transcript, promptId, start, id), ...noteOn("undid", untold)]
+      : noteOn("undid", undoing.paths);
+    const changes = await undoing.record(...entries);
+    if (id || changes) await transcript.saveState(({ redo = [] }) => ({ redo: [...redo, { rewind: id, changes }] }));
     if (id) feed.reset();
     return { prompt: id ? entry.prompt : undefined, leftovers: undoing.leftovers };
   });
 }
 
-export function redo(session: Session): Promise<Leftovers> {
+export function redo(session: Session, force = false): Promise<Leftovers> {
   const { transcript, feed } = session;
   return Undoing.run(session, async (undoing) => {
-    const last = transcript.state.redo;
+    const earlier = [...(transcript.state.redo ?? [])];
+    const last = earlier.pop();
     if (!last) throw new ProblemError("notFound", "There is nothing to redo.");
     const [undone, rewound] = [recent(transcript, last.changes), recent(transcript, last.rewind)];
     if (undone?.entry.type === "changes") {
       const { id, files } = undone.entry;
-      await undoing.takeBack(files.map((change) => ({ ...change, entryId: id, offset: undone.start })));
+      await undoing.takeBack(
+        files.map((change) => ({ ...change, entryId: id, offset: undone.start })),
+        force || [],
+      );
     }
-    const entries = rewound && last.rewind ? goBack(transcript, last.rewind, rewound.start, stampNow().id) : [];
-    await undoing.record(entries, rewound ? undefined : "restored");
-    await transcript.saveState(() => ({ redo: undefined }));
+    const entries =
+      rewound && last.rewind ? goBack(transcript, last.rewind, rewound.start) : noteOn("restored", undoing.paths);
+    const changes = await undoing.record(...entries);
+    // What was left can be tried again, and what was overwritten on purpose can be taken back in its turn.
+    if (undoing.leftovers.length > 0 && !force) earlier.push({ changes: last.changes });
+    if (force && changes) earlier.push({ changes });
+    await transcript.saveState(() => ({ redo: earlier.length > 0 ? earlier : undefined }));
     if (rewound) feed.reset();
     return undoing.leftovers;
   });

@@ -24,24 +24,34 @@ export class Undoing {
     return session.betweenTurns(() => work(new Undoing(session)));
   }
 
-  async takeBack(steps: Step[], despiteDoubt: Chosen = []): Promise<void> {
-    for await (const reversal of reversalsOf(steps)) {
-      const { path, doubt, huge, version, now, without } = reversal;
-      const chosen = despiteDoubt.some((file) => file.path === path && file.version === version);
-      if (huge) this.leftovers.push({ path, reason: "huge" });
-      else if (doubt && !chosen && !sameContent(now, without)) this.leftovers.push({ path, reason: doubt });
-      else
-        this.write(
-          reversal,
-          without,
-          reversal.steps.map(({ entryId }) => entryId),
-        );
+  /** `despiteDoubt`: the files to undo even so, or true for all. */
+  async takeBack(steps: Step[], despiteDoubt: Chosen | true = []): Promise<void> {
+    const isChosen = ({ path, version }: Reversal): boolean =>
+      despiteDoubt === true || despiteDoubt.some((file) => file.path === path && file.version === version);
+    // A moved file goes last, and stays if it could not be put back where it came from: it is the only copy.
+    const sources = new Map(
+      steps.flatMap(({ before, entryId, path }) => (before ? [[`${entryId} ${before.id}`, path]] : [])),
+    );
+    const sourceOf = ({ after, entryId }: Step): string | undefined => sources.get(`${entryId} ${after?.id}`);
+    const moved = new Set(steps.filter((step) => (sourceOf(step) ?? step.path) !== step.path).map(({ path }) => path));
+    for (const last of [false, true]) {
+      for await (const reversal of reversalsOf(steps.filter(({ path }) => moved.has(path) === last))) {
+        const { path, huge, now, without } = reversal;
+        const stranded =
+          last && reversal.steps.some((step) => this.leftovers.some((left) => left.path === sourceOf(step)));
+        const doubt = reversal.doubt ?? (stranded ? "conflict" : undefined);
+        if (huge) this.leftovers.push({ path, reason: "huge" });
+        else if (doubt && !isChosen(reversal) && !sameContent(now, without))
+          this.leftovers.push({ path, reason: doubt });
+        else this.write(reversal, without, "cancels");
+      }
     }
   }
 
-  write({ path, now }: Reversal, wanted: Content | null, cancels: string[]): void {
+  write({ path, now, steps }: Reversal, wanted: Content | null, effect: "cancels" | "amends"): void {
     try {
-      const change = { path, before: store(now), after: store(wanted), cancels };
+      const ids = steps.filter(({ amends }) => effect === "cancels" || !amends).map(({ entryId }) => entryId);
+      const change = { path, before: store(now), after: store(wanted), [effect]: ids };
       // No await from this check to the write, so nothing of this process comes between them.
       if (!sameContent(contentAt(path), now)) throw new Error("It changed just now.");
       if (!sameContent(now, wanted)) replace(path, now, wanted);
@@ -51,24 +61,26 @@ export class Undoing {
     }
   }
 
+  get paths(): string[] {
+    return this.done.map(({ path }) => path);
+  }
+
   /** Records what was done, after the given entries. Returns the id of the record, if there was anything. */
-  async record(entries: Entry[], verb?: "undid" | "restored"): Promise<string | undefined> {
+  async record(...entries: Entry[]): Promise<string | undefined> {
     const { transcript, workbench } = this.session;
     const stamp = stampNow();
     if (this.done.length > 0) entries.push({ type: "changes", ...stamp, files: this.done });
-    if (this.done.length > 0 && verb) {
-      const paths = this.done.slice(0, 30).map(({ path }) => path);
-      const more = this.done.length > paths.length ? " and more" : "";
-      entries.push({
-        type: "note",
-        ...stampNow(),
-        text: `The user ${verb} changes of yours in ${paths.join(", ")}${more}. Read before you edit there.`,
-      });
-    }
     if (entries.length > 0) await transcript.append(...entries);
     workbench.forgetFiles();
     return this.done.length > 0 ? stamp.id : undefined;
   }
+}
+
+/** Tells the model, whose conversation still shows the changes as it made them. */
+export function noteOn(verb: "undid" | "restored", paths: string[]): Entry[] {
+  const names = paths.slice(0, 30).join(", ") + (paths.length > 30 ? " and more" : "");
+  const text = `The user ${verb} changes of yours in ${names}. Read before you edit there.`;
+  return paths.length > 0 ? [{ type: "note", ...stampNow(), text }] : [];
 }
 
 function replace(path: string, now: Content | null, wanted: Content | null): void {
@@ -114,7 +126,7 @@ export function undo(
     if (reversal?.now && found && hunks.length > 1) {
       const chosen = despiteDoubt?.some(({ path, version }) => path === reversal.path && version === reversal.version);
       if (reversal.doubt && !chosen) undoing.leftovers.push({ path: reversal.path, reason: reversal.doubt });
-      else undoing.write(reversal, withoutHunk(reversal.now, found), []);
+      else undoing.write(reversal, withoutHunk(reversal.now, found), "amends");
     } else {
       const whole = await withEarlierPaths(steps, ledger, paths, despiteDoubt);
       await undoing.takeBack(
@@ -122,8 +134,8 @@ export function undo(
         whole.chosen,
       );
     }
-    const changes = await undoing.record([], "undid");
-    if (changes) await session.transcript.saveState(() => ({ redo: { changes } }));
+    const changes = await undoing.record(...noteOn("undid", undoing.paths));
+    if (changes) await session.transcript.saveState(({ redo = [] }) => ({ redo: [...redo, { changes }] }));
     return undoing.leftovers;
   });
 }

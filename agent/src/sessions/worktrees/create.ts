@@ -68,6 +68,8 @@ export async function createWorktree(folder: string, base?: string, overrides: O
   const name = await freeName(top, parent);
   const worktree: Worktree = {
     repository,
+    checkout: top,
+    start: commit,
     path: join(realpathSync.native(parent), name),
     branch: `worktree-${name}`,
     base: target,

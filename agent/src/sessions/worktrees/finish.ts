@@ -1,12 +1,13 @@
 import { copyFileSync, mkdtempSync, rmSync, statSync, utimesSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { ProblemError, type Worktree } from "@wavedeck/protocol";
 import { git, gitProblem, plumbing, records, tryGit } from "../../git/git.ts";
+import { entryAt } from "../../permissions/paths.ts";
 import { statusOf } from "./status.ts";
 
 /** For commits that only we look at, which must not need the user's name or key. */
-export const OURS = {
+const OURS = {
   GIT_AUTHOR_NAME: "Wavedeck",
   GIT_AUTHOR_EMAIL: "wavedeck@localhost",
   GIT_COMMITTER_NAME: "Wavedeck",
@@ -16,10 +17,10 @@ export const OURS = {
 const listed = (names: string[]): string =>
   names.slice(0, 10).join(", ") + (names.length > 10 ? ` and ${names.length - 10} more` : "");
 
-export async function commit({ path }: Worktree, message: string): Promise<void> {
+export async function commit({ path }: Worktree, message: string, signal: AbortSignal): Promise<void> {
   if (!message.trim()) throw new ProblemError("invalid", "The commit message is empty.");
   await git(path, "add", "--all");
-  await plumbing(path, ["commit", "--file=-"], { input: message }).catch(async (error) => {
+  await plumbing(path, ["commit", "--file=-"], { input: message, signal }).catch(async (error) => {
     throw (await statusOf(path)).length > 0 ? error : gitProblem("There is nothing to commit.");
   });
 }
@@ -60,14 +61,37 @@ export async function merge({ repository, path, branch, base }: Worktree): Promi
   else await git(repository, "fetch", "--no-write-fetch-head", ".", `${result}:${ref}`);
 }
 
-export async function apply({ repository, path }: Worktree): Promise<void> {
-  await assertClean(repository, "no", "Commit or stash them first.");
-  const head = await git(repository, "rev-parse", "HEAD");
-  const tree = await mergedTree(repository, head, await commitOfEverything(path));
-  const { output: patch } = await plumbing(repository, ["diff-tree", "-r", "--patch", "--binary", head, tree]);
-  if (patch.length === 0) throw gitProblem("The main checkout already has all of this work.");
-  // git apply changes all the files or none, and refuses to replace one that git does not track.
-  await plumbing(repository, ["apply", "--whitespace=nowarn"], { input: patch });
+export async function apply({ checkout, path, start, base }: Worktree): Promise<void> {
+  await assertClean(checkout, "no", "Commit or stash them first.");
+  const head = await git(checkout, "rev-parse", "HEAD");
+  if ((await tryGit(checkout, "merge-base", start, head)) !== start) {
+    throw gitProblem(
+      `${checkout} lacks commits that the worktree began with, and would get those too. Check out or update ${base ?? start} there first.`,
+    );
+  }
+  const tree = await mergedTree(checkout, head, await commitOfEverything(path));
+  assertApplies(checkout, await git(checkout, "diff-tree", "-r", "--no-renames", "-z", head, tree));
+  const { output: patch } = await plumbing(checkout, ["diff-tree", "-r", "--patch", "--binary", head, tree]);
+  await plumbing(checkout, ["apply", "--whitespace=nowarn"], { input: patch });
+}
+
+/** `git apply` checks every file before it changes any, but passes over these and then stops halfway. */
+function assertApplies(checkout: string, listing: string): void {
+  const rows = [...listing.matchAll(/:(\d+ \d+) \w+ \w+ (\w)\0([^\0]+)\0/g)].map(
+    ([, modes = "", status, name = ""]) => ({ modes, status, name }),
+  );
+  if (rows.length === 0) throw gitProblem("The main checkout already has all of this work.");
+  const nested = rows.filter(({ modes }) => modes.includes("160000")).map(({ name }) => name);
+  if (nested.length > 0) throw gitProblem(`A submodule or nested repository cannot be applied: ${listed(nested)}.`);
+  const deleted = new Set(rows.filter(({ status }) => status === "D").map(({ name }) => name));
+  for (const { name } of rows.filter(({ status }) => status === "A")) {
+    for (let part = name; part !== "."; part = dirname(part)) {
+      const entry = entryAt(join(checkout, part));
+      if (entry && !deleted.has(part) && (part === name || !entry.isDirectory())) {
+        throw new ProblemError("conflict", `${join(checkout, part)} is in the way of ${name}, so nothing was changed.`);
+      }
+    }
+  }
 }
 
 /** The worktree as it is, uncommitted files included, without touching its index or its branch. */

@@ -1,5 +1,6 @@
 import type { Result, Worktree } from "@wavedeck/protocol";
 import { git, records, tryGit } from "../../git/git.ts";
+import { isWithin } from "../../permissions/paths.ts";
 import { storedSessions, summarize } from "../../transcripts/listing.ts";
 
 const some = (names: string[]): { count: number; names: string[] } => ({
@@ -23,9 +24,9 @@ export async function statusOf(folder: string, ...options: string[]): Promise<st
   );
 }
 
-/** As a fork does. */
+/** Whether another session works there: a fork, or one started in the worktree as a project. */
 export const isShared = (sessionId: string, { path }: Worktree): boolean =>
-  storedSessions().some((stored) => stored.id !== sessionId && summarize(stored).worktree?.path === path);
+  storedSessions().some((stored) => stored.id !== sessionId && isWithin(path, summarize(stored).cwd));
 
 export async function worktreeStatus(sessionId: string, worktree: Worktree): Promise<Result<"worktree/status">> {
   const { path, branch, base } = worktree;

@@ -4,6 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { ProblemError, type Result, toProblem, Worktree } from "@wavedeck/protocol";
 import * as z from "zod/mini";
 import { git, gitProblem, tryGit } from "../../git/git.ts";
+import { Snapshots } from "../../git/snapshots.ts";
 import { PRIVATE_FOLDER, readCache, readText, storageError, writePrivate } from "../../system/files.ts";
 import { deckPath } from "../../system/paths.ts";
 import { transcriptPath } from "../../transcripts/transcript.ts";
@@ -56,6 +57,7 @@ export function trashSession(id: string, title: string, worktree: Worktree): Pro
       throw storageError("write", path, error);
     }
     try {
+      new Snapshots(path).forget();
       if (record) await rm(record, { recursive: true });
       if (tip) await git(repository, "branch", "-D", branch);
       return present ? undefined : `The worktree ${path} was already gone.`;
