@@ -115,7 +115,13 @@ export function ChangesPanel({ review, chat, onClose }: ChangesPanelProps): Reac
         </Menu>
         <span className="grow" />
         {state?.canRedo && (
-          <Button variant="link" icon="redo" title={t.redoHint} disabled={decisions.locked} onClick={decisions.redo}>
+          <Button
+            variant="link"
+            icon="redo"
+            title={t.redoHint}
+            disabled={decisions.locked}
+            onClick={() => decisions.redo()}
+          >
             {t.redo}
           </Button>
         )}
@@ -123,7 +129,7 @@ export function ChangesPanel({ review, chat, onClose }: ChangesPanelProps): Reac
       </div>
       <div className="changes-notes stack">
         {decisions.problem && <ProblemView problem={decisions.problem} onDismiss={decisions.dismiss} />}
-        <LeftoversNote leftovers={decisions.leftovers} cwd={cwd} onDismiss={decisions.dismiss} />
+        <LeftoversNote session={review.session} cwd={cwd} onInsist={() => decisions.redo(true)} />
       </div>
       {body()}
     </section>

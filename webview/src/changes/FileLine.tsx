@@ -18,7 +18,8 @@ export function FileLine({ file, cwd }: { file: FileChange; cwd: string }): Reac
       </span>{" "}
       <span className="grow truncate muted small">{parentOf(path)}</span>{" "}
       {file.doubt && <Icon name="warning" className="warning" label={t.doubts[file.doubt]} />}
-      <span className="file-line-tags muted small">{tags.filter(Boolean).join(" · ")}</span> <DiffStat diff={file} />
+      <span className="file-line-tags muted small">{tags.filter(Boolean).join(" · ")}</span>{" "}
+      {file.added + file.removed > 0 && <DiffStat diff={file} />}
     </span>
   );
 }

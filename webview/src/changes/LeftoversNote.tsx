@@ -1,7 +1,9 @@
 import "./files.css";
-import type { Leftovers } from "@wavedeck/protocol";
-import type { ReactNode } from "react";
-import { IconButton } from "../ui/Button.tsx";
+import { useAtom } from "jotai";
+import type { MouseEventHandler, ReactNode } from "react";
+import { rewindOf } from "../rewind/rewind.ts";
+import type { Session } from "../session/session.ts";
+import { Button, IconButton } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { relativeTo } from "../ui/paths.ts";
 import { Scroller } from "../ui/Scroller.tsx";
@@ -9,11 +11,19 @@ import { useMessages } from "./messages.ts";
 
 const MOST_SHOWN = 100;
 
+interface LeftoversNoteProps {
+  session: Session;
+  cwd: string;
+  /** Redoes even what conflicts. */
+  onInsist: MouseEventHandler;
+}
+
 /** The files that a rewind, an undo or a redo left as they were, and why. */
-export function LeftoversNote(props: { leftovers: Leftovers; cwd: string; onDismiss(): void }): ReactNode {
+export function LeftoversNote({ session, cwd, onInsist }: LeftoversNoteProps): ReactNode {
   const t = useMessages();
-  const { leftovers, cwd, onDismiss } = props;
-  if (leftovers.length === 0) return null;
+  const [left, setLeft] = useAtom(rewindOf(session.host, session.id).leftAtom);
+  if (!left) return null;
+  const { leftovers, byRedo } = left;
   return (
     <div className="leftovers line" role="alert">
       <Icon name="warning" className="warning" />
@@ -32,8 +42,13 @@ export function LeftoversNote(props: { leftovers: Leftovers; cwd: string; onDism
             {leftovers.length > MOST_SHOWN && <li className="muted">{t.more(leftovers.length - MOST_SHOWN)}</li>}
           </ul>
         </Scroller>
+        {byRedo && leftovers.some(({ reason }) => reason === "conflict") && (
+          <Button className="destructive" onClick={onInsist}>
+            {t.redoAnyway}
+          </Button>
+        )}
       </div>
-      <IconButton icon="close" label={t.dismiss} onClick={onDismiss} />
+      <IconButton icon="close" label={t.dismiss} onClick={() => setLeft(null)} />
     </div>
   );
 }

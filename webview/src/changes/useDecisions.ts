@@ -1,4 +1,4 @@
-import { type FileChange, type Leftovers, type Problem, toProblem } from "@wavedeck/protocol";
+import { type FileChange, type Problem, toProblem } from "@wavedeck/protocol";
 import { useAtomValue } from "jotai";
 import { useRef, useState } from "react";
 import { rewindOf } from "../rewind/rewind.ts";
@@ -10,30 +10,27 @@ export interface Decisions {
   /** A turn runs, and files cannot be undone under it. */
   locked: boolean;
   problem?: Problem;
-  leftovers: Leftovers;
   keep(files: FileChange[], hunk?: string): void;
   /** Leaves files with a doubt alone, unless the user has said `anyway`. */
   undo(files: FileChange[], options?: { hunk?: string; anyway?: boolean }): void;
-  redo(): void;
+  redo(force?: boolean): void;
   dismiss(): void;
 }
 
 export function useDecisions(review: Review, turnId: string | undefined): Decisions {
   const { host, id: sessionId, stateAtom } = review.session;
   const locked = useAtomValue(stateAtom)?.activity !== "idle";
-  const [outcome, setOutcome] = useState<{ problem?: Problem; leftovers?: Leftovers }>({});
+  const rewind = rewindOf(host, sessionId);
+  const [problem, setProblem] = useState<Problem>();
   const undoing = useRef(false);
 
-  const decide = async (work: Promise<Leftovers>): Promise<void> => {
-    try {
-      setOutcome({ leftovers: await work });
-    } catch (error) {
-      setOutcome({ problem: toProblem(error) });
-    }
+  const decide = async (work: Promise<unknown>): Promise<void> => {
+    setProblem(undefined);
+    await work.catch((error: unknown) => setProblem(toProblem(error)));
     await review.refresh();
   };
   /** A second press before the list has caught up would hit what has moved into the place of the first. */
-  const once = async (work: () => Promise<Leftovers>): Promise<void> => {
+  const once = async (work: () => Promise<void>): Promise<void> => {
     if (undoing.current) return;
     undoing.current = true;
     await decide(work());
@@ -48,14 +45,13 @@ export function useDecisions(review: Review, turnId: string | undefined): Decisi
   return {
     turnId,
     locked,
-    problem: outcome.problem,
-    leftovers: outcome.leftovers ?? [],
-    keep: (files, hunk) => void decide(host.request("changes/keep", { ...about(files), hunk }).then(() => [])),
+    problem,
+    keep: (files, hunk) => void decide(host.request("changes/keep", { ...about(files), hunk })),
     undo(files, { hunk, anyway } = {}) {
       const despiteDoubt = anyway ? files.map(({ path, version }) => ({ path, version })) : undefined;
-      void once(() => host.request("changes/undo", { ...about(files), hunk, despiteDoubt }));
+      void once(async () => rewind.report(await host.request("changes/undo", { ...about(files), hunk, despiteDoubt })));
     },
-    redo: () => void once(() => rewindOf(host, sessionId).redo()),
-    dismiss: () => setOutcome({}),
+    redo: (force) => void once(() => rewind.redo(force)),
+    dismiss: () => setProblem(undefined),
   };
 }

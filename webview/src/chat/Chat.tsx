@@ -101,7 +101,9 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
         {session && state && (
           <SessionPanels key={session.id} session={session} state={state} draft={draft} focusComposer={focusComposer} />
         )}
-        {session && state && <AfterRewind session={session} state={state} />}
+        {session && state && (
+          <AfterRewind session={session} state={state} onJump={() => transcript.current?.scrollToEnd()} />
+        )}
         {session && <Failure problemAtom={session.actionProblemAtom} />}
         <Failure problemAtom={draft.problemAtom} />
         {session && state && blocker && <Blocked session={session} blocker={blocker} />}

@@ -1,6 +1,5 @@
 import "./rewind.css";
 import type { SessionState } from "@wavedeck/protocol";
-import { useAtom } from "jotai";
 import type { MouseEvent, ReactNode } from "react";
 import { LeftoversNote } from "../changes/LeftoversNote.tsx";
 import { ProblemView } from "../problems/ProblemView.tsx";
@@ -14,16 +13,15 @@ import { rewindOf } from "./rewind.ts";
 export function RedoBar({ session, state }: { session: Session; state: SessionState }): ReactNode {
   const t = useMessages();
   const rewind = rewindOf(session.host, session.id);
-  const [leftovers, setLeftovers] = useAtom(rewind.leftoversAtom);
   const { run, pending, problem } = useActions();
-  const redo = ({ currentTarget }: MouseEvent): void => {
+  const redo = ({ currentTarget }: MouseEvent, force = false): void => {
     // The button is about to go.
     currentTarget.closest(".dock")?.querySelector("textarea")?.focus();
-    if (!pending) run("redo", async () => setLeftovers(await rewind.redo()));
+    if (!pending) run("redo", () => rewind.redo(force));
   };
   return (
-    <>
-      <LeftoversNote leftovers={leftovers} cwd={state.cwd} onDismiss={() => setLeftovers([])} />
+    <div className="after-rewind stack">
+      <LeftoversNote session={session} cwd={state.cwd} onInsist={(event) => redo(event, true)} />
       {problem && <ProblemView problem={problem} />}
       {state.canRedo && (
         <p className="redo-bar line muted small" role="status">
@@ -34,6 +32,6 @@ export function RedoBar({ session, state }: { session: Session; state: SessionSt
           </Button>
         </p>
       )}
-    </>
+    </div>
   );
 }

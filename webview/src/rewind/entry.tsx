@@ -1,7 +1,8 @@
 import type { SessionState } from "@wavedeck/protocol";
 import { useAtomValue } from "jotai";
-import { lazy, type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode, Suspense, useEffect } from "react";
 import { openDialog } from "../navigation/dialog.ts";
+import { store } from "../rpc/store.ts";
 import type { Session } from "../session/session.ts";
 import { rewindOf, type Target } from "./rewind.ts";
 
@@ -14,10 +15,22 @@ export function openRewind(session: Session | null, target?: Target): void {
 
 const LazyBar = lazy(async () => ({ default: (await import("./RedoBar.tsx")).RedoBar }));
 
+interface AfterRewindProps {
+  session: Session;
+  state: SessionState;
+  /** The conversation has been cut short, or made whole again. */
+  onJump(): void;
+}
+
 /** What is left to say or to do after a rewind or an undo. */
-export function AfterRewind({ session, state }: { session: Session; state: SessionState }): ReactNode {
-  const leftovers = useAtomValue(rewindOf(session.host, session.id).leftoversAtom);
-  if (!state.canRedo && leftovers.length === 0) return null;
+export function AfterRewind({ session, state, onJump }: AfterRewindProps): ReactNode {
+  const rewind = rewindOf(session.host, session.id);
+  const left = useAtomValue(rewind.leftAtom);
+  useEffect(() => store.sub(rewind.jumpsAtom, onJump), [rewind, onJump]);
+  useEffect(() => {
+    if (state.activity === "working") rewind.report([]);
+  }, [rewind, state.activity]);
+  if (!state.canRedo && !left) return null;
   return (
     <Suspense>
       <LazyBar key={session.id} session={session} state={state} />

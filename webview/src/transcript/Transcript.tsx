@@ -3,6 +3,7 @@ import { memo, type ReactNode, type Ref, useEffect, useMemo, useRef, useState } 
 import { LazyFindBar } from "../find/LazyFindBar.tsx";
 import { PlaceContext } from "../ide/place.ts";
 import type { Session } from "../session/session.ts";
+import { useMessages } from "./messages.ts";
 import { type Mark, RowList, type RowListHandle } from "./RowList.tsx";
 import { RowView } from "./RowView.tsx";
 
@@ -39,6 +40,18 @@ export const Transcript = memo(function Transcript({ session, cwd, idle, ref }: 
           {(row, last) => <RowView session={session} row={row} cwd={cwd} final={idle && last} />}
         </RowList>
       </PlaceContext>
+      {idle && <NoMessages session={session} />}
     </div>
   );
 });
+
+/** As after a rewind to the start. */
+function NoMessages({ session }: { session: Session }): ReactNode {
+  const t = useMessages();
+  if (useAtomValue(session.rows.listAtom).length > 0) return null;
+  return (
+    <div className="empty-state no-messages loading">
+      <p>{t.noMessages}</p>
+    </div>
+  );
+}

@@ -19,7 +19,7 @@ export function FinishDialog(props: { session: Session; worktree: Worktree; how:
   const { host, id: sessionId } = session;
   const t = useMessages();
   const texts = t.finish[how];
-  const target = (how === "merge" && worktree.base) || baseName(worktree.repository);
+  const target = (how === "merge" && worktree.base) || baseName(worktree.checkout);
   const [message, setMessage] = useState(store.get(session.stateAtom)?.title ?? "");
   const { run, pending, problem } = useActions();
 
