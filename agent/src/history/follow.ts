@@ -7,6 +7,7 @@ type Change = Payload<"history/changed">;
 
 const SESSIONS_AT_ONCE = 500;
 const SHORTEST_PAUSE_MS = 1000;
+const LONGEST_PAUSE_MS = 10_000;
 /** Keeps a large history from taking more than a few percent of a core. */
 const PAUSE_PER_SCAN = 30;
 
@@ -31,9 +32,7 @@ export async function follow(catalog: Catalog, send: (change: Change) => void, s
     const started = performance.now();
     const { entries, reports } = await catalog.scan({ signal, onProgress });
     catalog.followed = entries;
-    const pause = sentReports
-      ? Math.max(SHORTEST_PAUSE_MS, (performance.now() - started) * PAUSE_PER_SCAN)
-      : SHORTEST_PAUSE_MS;
+    const pause = sentReports ? Math.min(LONGEST_PAUSE_MS, (performance.now() - started) * PAUSE_PER_SCAN) : 0;
     const sessions = news(entries.map(({ session }) => session));
     const present = new Set(entries.map(({ session }) => keyOf(session)));
     const removed = [...sent].flatMap(([key, json]) => {
@@ -47,6 +46,6 @@ export async function follow(catalog: Catalog, send: (change: Change) => void, s
       send({ sessions, removed, reports });
     if (!sentReports || removed.length > 0) catalog.save();
     sentReports = JSON.stringify(reports);
-    await sleep(pause, undefined, { signal });
+    await sleep(Math.max(SHORTEST_PAUSE_MS, pause), undefined, { signal });
   }
 }

@@ -1,6 +1,6 @@
 import { appendFileSync, chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync, truncateSync } from "node:fs";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { Catalog } from "../../src/history/catalog.ts";
 import { search } from "../../src/history/search/search.ts";
 import { records } from "../../src/history/storage/json-files.ts";
@@ -83,6 +83,19 @@ test.each(["-p", "--resume", "--yolo", "a b", "a;b", "$(a)", "a&b", "%a%", "a\nb
     expect(await listed()).toMatchObject([{ id, resume: null }]);
   },
 );
+
+test("a slow first scan hands over its sessions as it goes", async () => {
+  write({ [claudePath("a")]: good, [claudePath("b")]: good });
+  let now = 0;
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => ++now * 100);
+  const steps = [];
+  await new Catalog().scan({ onProgress: (sessions, done, total) => steps.push([sessions.length, done, total]) });
+  clock.mockRestore();
+  expect(steps).toEqual([
+    [0, 0, 2],
+    [1, 1, 2],
+  ]);
+});
 
 test("the cache holds no message, notices a rewrite, forgets a deletion and may be damaged", async () => {
   const titles = async () => {

@@ -91,7 +91,7 @@ async function codexList(server: Running, useStateDbOnly: boolean): Promise<numb
 
 async function listRows(box: Sandbox, peers: Peers, count: number): Promise<Row[]> {
   const n = figure(count);
-  // Codex fills its database on this first look, and needs minutes for a larger history.
+  // For the larger history, figures stated for a like machine are scaled, which keeps the run short.
   const peerCodex = (fromDatabase: boolean, stated: number): (() => Promise<number>) =>
     count === SESSIONS
       ? () => codexList(peers.codex("app-server"), fromDatabase)
