@@ -25,7 +25,7 @@ const letters: Record<string, (shift: boolean) => void> = {
   H: openHistory,
   B: toggleBoard,
   O: (shift) => focusOtherPane(shift ? -1 : 1),
-  W: () => closeChat(store.get(openChatAtom)),
+  Q: () => closeChat(store.get(openChatAtom)),
 };
 
 /** They work wherever the focus is, except in a dialog or a terminal, which keep their keys. */

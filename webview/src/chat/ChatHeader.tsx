@@ -54,7 +54,7 @@ export function ChatHeader({ address, state }: { address: ChatAddress; state: Se
         <IconButton
           icon="close"
           label={t.closePane}
-          title={withKeys(t.closePane, "W")}
+          title={withKeys(t.closePane, "Q")}
           onClick={() => closeChat(address)}
         />
       )}

@@ -47,7 +47,7 @@ export function Divider({ before, after, stacked }: { before: Pane; after: Pane;
 
   return (
     <hr
-      className="divider"
+      className="pane-divider"
       tabIndex={0}
       aria-label={t.resize}
       aria-orientation={stacked ? "horizontal" : "vertical"}

@@ -1,6 +1,6 @@
 import { useAtomValue } from "jotai";
 import { type KeyboardEvent, type ReactNode, type RefObject, useCallback, useEffect, useRef } from "react";
-import { hashOf, openChatAtom } from "../navigation/navigation.ts";
+import { hashOf, openChat, openChatAtom } from "../navigation/navigation.ts";
 import { sameChat } from "../navigation/panes.ts";
 import { shownChatsAtom } from "../navigation/shown.ts";
 import { store } from "../rpc/store.ts";
@@ -35,8 +35,9 @@ export function SessionTree({ list }: { list: RefObject<RowListHandle | null> })
   // A deleted row takes the focus with it, so the row that moves up into its place gets it.
   const lastFocused = useRef(0);
   const refocus = useCallback(() => {
-    if (document.activeElement !== document.body) return;
-    list.current?.focus(Math.min(lastFocused.current, store.get(treeRowsAtom).length - 1));
+    const { length } = store.get(treeRowsAtom);
+    if (length > 0) list.current?.focus(Math.min(lastFocused.current, length - 1));
+    else openChat(store.get(openChatAtom));
   }, [list]);
 
   return (
