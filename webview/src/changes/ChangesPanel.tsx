@@ -1,5 +1,5 @@
 import { useAtom, useAtomValue } from "jotai";
-import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
+import type { KeyboardEvent, ReactNode } from "react";
 import { formatMoment } from "../i18n/format.ts";
 import { languageAtom } from "../i18n/messages.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
@@ -10,12 +10,11 @@ import { Loading } from "../ui/Loading.tsx";
 import { Menu, MenuChoices } from "../ui/Menu.tsx";
 import { FileBrowser } from "./FileBrowser.tsx";
 import { LeftoversNote } from "./LeftoversNote.tsx";
+import { useKeptFocus, useRoom } from "./layout.ts";
 import { useMessages } from "./messages.ts";
 import type { Review } from "./review.ts";
 import { useDecisions } from "./useDecisions.ts";
 
-/** From this width on, a chat and the panel each have room to be read. */
-const BESIDE_PX = 820;
 const ALL_TURNS = "";
 
 interface ChangesPanelProps {
@@ -39,18 +38,8 @@ export function ChangesPanel({ review, chat, onClose }: ChangesPanelProps): Reac
   const { value, problem } = turn ? (ofTurn.loading ? { value: undefined, problem: undefined } : ofTurn) : all;
   const decisions = useDecisions(review, turn?.id);
   const beside = useRoom(chat);
-  const panel = useRef<HTMLElement>(null);
+  const focusProps = useKeptFocus(chat, beside);
   const cwd = state?.cwd ?? "";
-
-  // Undoing takes away the button that was pressed, and in a narrow chat the panel hides the one that opened it.
-  useEffect(() => {
-    const focused = document.activeElement;
-    if (focused === document.body || (!beside && chat.contains(focused) && !panel.current?.contains(focused)))
-      panel.current?.focus();
-  });
-  useEffect(() => {
-    if (document.activeElement?.matches(".changes-button")) panel.current?.focus();
-  }, []);
 
   const handleKey = (event: KeyboardEvent): void => {
     if (event.key !== "Escape" || event.defaultPrevented || event.nativeEvent.isComposing) return;
@@ -82,12 +71,11 @@ export function ChangesPanel({ review, chat, onClose }: ChangesPanelProps): Reac
 
   return (
     <section
-      ref={panel}
       className="changes"
       aria-label={t.changesOf(state?.title ?? "")}
       data-beside={beside}
-      tabIndex={-1}
       onKeyDown={handleKey}
+      {...focusProps}
     >
       <div className="toolbar">
         <h2>{t.changes}</h2>
@@ -128,20 +116,19 @@ export function ChangesPanel({ review, chat, onClose }: ChangesPanelProps): Reac
         <IconButton icon="close" label={t.close} onClick={() => onClose("button")} />
       </div>
       <div className="changes-notes stack">
+        {!beside && !!state?.asks.length && (
+          <p className="line small" role="status">
+            <Icon name="question" className="warning" />
+            <span className="grow">{t.waiting}</span>
+            <Button variant="link" onClick={() => onClose("composer")}>
+              {t.showChat}
+            </Button>
+          </p>
+        )}
         {decisions.problem && <ProblemView problem={decisions.problem} onDismiss={decisions.dismiss} />}
         <LeftoversNote session={review.session} cwd={cwd} onInsist={() => decisions.redo(true)} />
       </div>
       {body()}
     </section>
   );
-}
-
-function useRoom(chat: HTMLElement): boolean {
-  const [roomy, setRoomy] = useState(chat.offsetWidth >= BESIDE_PX);
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(() => setRoomy(chat.offsetWidth >= BESIDE_PX));
-    observer.observe(chat, { box: "border-box" });
-    return () => observer.disconnect();
-  }, [chat]);
-  return roomy;
 }

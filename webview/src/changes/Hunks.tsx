@@ -58,6 +58,11 @@ export function Hunks({ diff, hunks, file, decisions, onComment }: HunksProps): 
     ),
     [diff, t, onComment],
   );
+  const undo = (hunk: string): void => {
+    // The button goes with its hunk.
+    scroller.current?.focus();
+    decisions.undo([file], { hunk, anyway: file.doubt !== undefined });
+  };
 
   return (
     <Scroller ref={scroller} label={diffTexts.changesTo(diff.path)} className="changes-hunks">
@@ -78,11 +83,7 @@ export function Hunks({ diff, hunks, file, decisions, onComment }: HunksProps): 
                   >
                     {reviewed ? t.reviewed : t.keep}
                   </Button>
-                  <Button
-                    variant="link"
-                    disabled={decisions.locked}
-                    onClick={() => decisions.undo([file], { hunk: key, anyway: file.doubt !== undefined })}
-                  >
+                  <Button variant="link" disabled={decisions.locked} onClick={() => undo(key)}>
                     {file.doubt ? t.undoAnyway : t.undo}
                   </Button>
                 </div>

@@ -45,7 +45,7 @@ export function PlacementControls({ host, cwd }: { host: Host; cwd: string }): R
     if (!branches) return problem ? t.branchesFailed(problem.message) : "";
     if (!possible) return t.noCommits;
     if (!wanted) return t.inPlace;
-    return [base === "HEAD" ? t.detached : t.isolated, branches.hasSubmodules ? t.submodules : ""].join(" ");
+    return base === "HEAD" ? t.detached : t.isolated;
   };
 
   return (
@@ -73,7 +73,8 @@ export function PlacementControls({ host, cwd }: { host: Host; cwd: string }): R
         {!found && slow && <Progress text={t.loadingBranches} />}
       </div>
       <div id={noteId} className="muted small">
-        {creating ? <Progress text={t.creating} /> : note()}
+        {creating ? <Progress text={t.creating} /> : <p>{note()}</p>}
+        {wanted && !creating && branches?.hasSubmodules && <p>{t.submodules}</p>}
       </div>
     </div>
   );
