@@ -79,6 +79,9 @@ test("a pattern that never ends holds up neither side, and Escape stops no turn"
   await field(app).fill("(a+)+$");
   await expect(page.getByRole("alert")).toContainText("takes too long");
   await field(app).press("Escape");
+  await find(app, "a");
+  await app.conversation.press("Escape");
+  await expect(field(app)).toBeHidden();
   pause.open();
   await app.answered("Working to the end");
 });

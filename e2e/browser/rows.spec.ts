@@ -13,10 +13,10 @@ test("a message is copied and forked from by keyboard", async ({ app, page, mode
   await page.keyboard.press("Tab");
   await expect(app.button("Copy message").first()).toBeFocused();
   await expect(app.conversation.locator(".message-actions").first()).toHaveCSS("opacity", "1");
-  for (const key of ["Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  await app.button("Copy reply").first().press("Enter");
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe("First **answer**");
 
-  for (const key of ["Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
+  await app.button("Fork from here").nth(2).press("Enter");
   await expect(page.getByRole("heading", { name: "One (fork)" })).toBeVisible();
   await expect(app.composer).toHaveValue("Two");
   await app.shows("First answer");

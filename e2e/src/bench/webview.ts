@@ -1,11 +1,11 @@
 import { gzipSync } from "node:zlib";
-import { type Browser, chromium, type Page } from "@playwright/test";
+import { type Browser, chromium, type Page, type Response } from "@playwright/test";
 import { chromiumLaunchOptions } from "../chromium.ts";
 import { type Bench, figure, medians, quantile, type Row, type Suite } from "./measure.ts";
 import { LAST_WORD, longReply } from "./stream.ts";
 import { storeSession } from "./transcripts.ts";
 
-const inBrowser =
+export const inBrowser =
   (measure: (bench: Bench, browser: Browser, url: string) => Promise<Row[]>): Suite =>
   async (bench) => {
     const { url } = await bench.box.serve({ folder: bench.box.project });
@@ -20,28 +20,57 @@ const inBrowser =
 const composer = (page: Page) => page.getByRole("textbox", { name: "Message" });
 
 /** Page scripts are texts because tsx adds helpers to functions, which the page does not have. */
-const paintedWhen = (condition: string): string => `new Promise((resolve) => {
+export const paintedWhen = (condition: string): string => `new Promise((resolve) => {
   const check = () => (${condition}) ? setTimeout(() => resolve(performance.now())) : requestAnimationFrame(check);
   requestAnimationFrame(check);
 })`;
 
+/** The code for conversations follows the first paint by a moment, which is sooner than anyone can click. */
+const prefetched = (page: Page) =>
+  page.waitForFunction('performance.getEntries().some(({ name }) => name.includes("/conversation-"))');
+
+async function gzipped(responses: Response[]): Promise<number> {
+  const bodies = await Promise.all(responses.map((response) => response.body()));
+  return bodies.reduce((sum, body) => sum + gzipSync(body).length, 0);
+}
+
+/** From pressing a session's row until the text is on the screen. */
+export async function clickToPainted(page: Page, title: string, text: string): Promise<number> {
+  await page.getByRole("navigation", { name: "Sessions" }).getByText(title).hover();
+  await page.evaluate(`void (window.took = new Promise((resolve) => addEventListener("pointerdown", async ({ timeStamp }) =>
+    resolve(await ${paintedWhen(`document.body.textContent.includes("${text}")`)} - timeStamp), { once: true })))`);
+  await page.mouse.down();
+  await page.mouse.up();
+  return page.evaluate<number>("window.took");
+}
+
 export const firstLoad = inBrowser(async (_, browser, url) => {
-  let bytes = 0;
+  let [bytes, withPrefetch] = [0, 0];
   const { ours } = await medians({
     async ours() {
       const page = await browser.newPage();
-      const bodies: Promise<Buffer>[] = [];
-      page.on("response", (response) => bodies.push(response.body()));
+      const responses: Response[] = [];
+      page.on("response", (response) => responses.push(response));
       await page.addInitScript(`window.ready = ${paintedWhen('document.querySelector("textarea:enabled")')}`);
       await page.goto(url, { waitUntil: "commit" });
       const ready = await page.evaluate<number>("window.ready");
-      bytes = (await Promise.all(bodies)).reduce((sum, body) => sum + gzipSync(body).length, 0);
+      const inTime = await page.evaluate<string[]>(`performance.getEntries()
+        .filter((entry) => entry.responseEnd <= ${ready}).map((entry) => entry.name)`);
+      await prefetched(page);
+      bytes = await gzipped(responses.filter((response) => inTime.includes(response.url())));
+      withPrefetch = await gzipped(responses);
       await page.close();
       return ready;
     },
   });
   return [
-    { work: "Webview first load, gzip", unit: "kB", ours: bytes / 1000, goal: 250, beside: "Wave 1,230 (stated)" },
+    {
+      work: "Webview first load, gzip",
+      unit: "kB",
+      ours: bytes / 1000,
+      goal: 250,
+      beside: `${figure(withPrefetch / 1000)} with what loads while idle; Wave 1,230 (stated)`,
+    },
     { work: "Webview load to ready", unit: "ms", ours, goal: 250, beside: "Wave 759 (stated)" },
   ];
 });
@@ -129,13 +158,8 @@ export const longTranscripts = inBrowser(async ({ box }, browser, url) => {
   const open = (title: string) => async (): Promise<number> => {
     const page = await browser.newPage();
     await page.goto(url);
-    const row = page.getByRole("navigation", { name: "Sessions" }).getByText(title);
-    await row.hover();
-    await page.evaluate(`void (window.took = new Promise((resolve) => addEventListener("pointerdown", async ({ timeStamp }) =>
-      resolve(await ${paintedWhen(`document.body.textContent.includes("${title} ends")`)} - timeStamp), true)))`);
-    await page.mouse.down();
-    await page.mouse.up();
-    const took = await page.evaluate<number>("window.took");
+    await prefetched(page);
+    const took = await clickToPainted(page, title, `${title} ends`);
     await page.close();
     return took;
   };

@@ -5,8 +5,8 @@ import { holdsShortcutKeys, withKeys } from "../navigation/keys.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import type { FindRequest } from "./find.ts";
-import type { FindProps } from "./LazyFindBar.tsx";
 import { useMessages } from "./messages.ts";
+import type { FindProps } from "./SessionFind.tsx";
 import { LONGEST_QUERY, useFind } from "./useFind.ts";
 
 /** With the signs and the Alt keys of the IDE's own find bar. */
@@ -28,12 +28,14 @@ export function FindBar({
   const composition = useComposition();
   const noteId = useId();
   useEffect(() => {
-    // A chat that has just opened gives its composer the focus in the same pass.
-    const timer = setTimeout(() => {
+    const take = (): void => {
       field.current?.focus();
       field.current?.select();
-    });
-    field.current?.focus();
+    };
+    take();
+    if (request.query === undefined) return;
+    // By then the text is in the field, and a chat that has just opened has focused its composer.
+    const timer = setTimeout(take);
     return () => clearTimeout(timer);
   }, [request]);
 
@@ -42,6 +44,17 @@ export function FindBar({
     (opener instanceof HTMLTextAreaElement && !opener.disabled ? opener : log)?.focus();
     onClose();
   };
+  // In the conversation too, Escape is for the bar while it is open, and stops no turn.
+  useEffect(() => {
+    const log = props.frame.current?.querySelector<HTMLElement>("[role=log]");
+    const closeOnEscape = (event: globalThis.KeyboardEvent): void => {
+      if (event.key !== "Escape" || (event.target as Element).closest("dialog")) return;
+      event.preventDefault();
+      onClose();
+    };
+    log?.addEventListener("keydown", closeOnEscape);
+    return () => log?.removeEventListener("keydown", closeOnEscape);
+  }, [props.frame, onClose]);
   const toggle = (name: (typeof SWITCHES)[number]["name"]): void => setQuery({ ...query, [name]: !query[name] });
   const handleKey = (event: KeyboardEvent<HTMLElement>): void => {
     const chosen = holdsShortcutKeys(event.nativeEvent) && SWITCHES.find(({ key }) => event.code === `Key${key}`);

@@ -2,9 +2,9 @@ import { type FindQuery, findPattern, type Problem } from "@wavedeck/protocol";
 import { useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { store } from "../rpc/store.ts";
 import type { FindRequest } from "./find.ts";
-import type { FindProps } from "./LazyFindBar.tsx";
 import { nearest, ordinalOf, type Position, step, total } from "./matches.ts";
 import { bringIntoView, nthOrLast, rangesIn } from "./ranges.ts";
+import type { FindProps } from "./SessionFind.tsx";
 import { drawnRows, useHighlights } from "./useHighlights.ts";
 import { useMatches } from "./useMatches.ts";
 

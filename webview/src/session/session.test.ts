@@ -55,3 +55,14 @@ test("a new snapshot keeps older pages only if it joins up with them", () => {
   rows.showNewest({ data: [text("x")], nextCursor: "before x" });
   expect([texts(rows), store.get(rows.cursorAtom)]).toEqual([["x"], "before x"]);
 });
+
+test("a stretch from far back joins the live rows only once no gap is left", () => {
+  const [live, past] = [new Rows(), new Rows()];
+  live.showNewest({ data: [text("d"), text("e", "live")], nextCursor: "before d" });
+  past.prepend({ data: [text("a")], nextCursor: "before a" });
+  past.extend([text("b")], "after b");
+  expect([live.joinAfter(past), texts(live)]).toEqual([false, ["d", "live"]]);
+  past.extend([text("c"), text("d"), text("e", "stale")], "after e");
+  expect([live.joinAfter(past), texts(live)]).toEqual([true, ["a", "b", "c", "d", "live"]]);
+  expect(store.get(live.cursorAtom)).toBe("before a");
+});

@@ -1,6 +1,6 @@
 import { useAtomValue } from "jotai";
 import { memo, type ReactNode, type Ref, useEffect, useMemo, useRef, useState } from "react";
-import { LazyFindBar } from "../find/LazyFindBar.tsx";
+import { SessionFind } from "../find/SessionFind.tsx";
 import { PlaceContext } from "../ide/place.ts";
 import type { Session } from "../session/session.ts";
 import { useMessages } from "./messages.ts";
@@ -27,7 +27,7 @@ export const Transcript = memo(function Transcript({ session, cwd, idle, ref }: 
   useEffect(() => () => reader.showLatest(), [reader]);
   return (
     <div ref={frame} className="transcript-frame">
-      <LazyFindBar session={session} frame={frame} onMark={setMark} />
+      <SessionFind session={session} frame={frame} onMark={setMark} />
       <PlaceContext value={place}>
         <RowList
           ref={ref}

@@ -1,12 +1,12 @@
 import { useAtom } from "jotai";
-import { lazy, type ReactNode, type RefObject, Suspense, useEffect } from "react";
+import { type ReactNode, type RefObject, useEffect } from "react";
 import { openChatAtom } from "../navigation/navigation.ts";
 import { store } from "../rpc/store.ts";
 import type { Session } from "../session/session.ts";
 import type { Mark } from "../transcript/RowList.tsx";
+import { FindBar } from "./FindBar.tsx";
 import { findRequestAtomOf } from "./find.ts";
 
-const FindBar = lazy(async () => ({ default: (await import("./FindBar.tsx")).FindBar }));
 const MAC = /Mac/.test(navigator.userAgent);
 
 export interface FindProps {
@@ -17,7 +17,7 @@ export interface FindProps {
 }
 
 /** The shortcut, and the bar once it is wanted. */
-export function LazyFindBar(props: FindProps): ReactNode {
+export function SessionFind(props: FindProps): ReactNode {
   const { session, frame } = props;
   const [request, setRequest] = useAtom(findRequestAtomOf(session.host, session.id));
 
@@ -37,13 +37,7 @@ export function LazyFindBar(props: FindProps): ReactNode {
     };
   }, [session, frame, setRequest]);
 
-  return (
-    request && (
-      <Suspense>
-        <FindBar {...props} request={request} onClose={() => setRequest(null)} />
-      </Suspense>
-    )
-  );
+  return request && <FindBar {...props} request={request} onClose={() => setRequest(null)} />;
 }
 
 /** Unlike `key` and `code`, this is right on both Cyrillic and Dvorak layouts. */
