@@ -27,7 +27,7 @@ export const paintedWhen = (condition: string): string => `new Promise((resolve)
 
 /** The code for conversations follows the first paint by a moment, which is sooner than anyone can click. */
 const prefetched = (page: Page) =>
-  page.waitForFunction('performance.getEntries().some(({ name }) => name.includes("/conversation-"))');
+  page.evaluate(paintedWhen('performance.getEntries().some(({ name }) => name.includes("/conversation-"))'));
 
 async function gzipped(responses: Response[]): Promise<number> {
   const bodies = await Promise.all(responses.map((response) => response.body()));
