@@ -64,7 +64,7 @@ test("a locked, foreign or broken database is named", async () => {
   expect(await reasons("hermes")).toEqual(["locked", "unknownFormat", "unknownFormat"]);
 });
 
-test.skipIf(process.platform === "win32")("a file of 2 GB is read at both ends", { timeout: 60_000 }, async () => {
+test.skipIf(process.platform === "win32")("a file of 2 GB is read at both ends", async () => {
   const path = inHome(claudePath("huge"));
   write({ [claudePath("huge")]: good });
   truncateSync(path, 2 ** 31 + 1);

@@ -37,7 +37,7 @@ test("any piece of any message is found", async () => {
     ),
     { numRuns: 60 },
   );
-}, 30_000);
+});
 
 test("only what was said matches, also behind a great many lines of boilerplate", async () => {
   const boilerplate = Array.from({ length: 150 }, () => ({ type: "api-request", text: "needle" }));
