@@ -32,6 +32,8 @@ test("after a login in the browser, turns go through the gateway under the polic
   for (const name of ["auth.json", "remote-settings.json"])
     expect(statSync(stored(box, name)).mode & 0o777).toBe(0o600);
 
+  // So that the token is renewed during the turn.
+  server.withdraw();
   model.script(call("Bash", { command: "touch made" }), call("Bash", { command: "cat ~/.wave/auth.json" }));
   expect((await box.cli(["run", "Go", "--permission-mode", "bypassPermissions"])).stderr).toContain(
     "Refused: Bash touch",

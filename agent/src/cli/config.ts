@@ -2,7 +2,7 @@ import { ProblemError, type SettingValue } from "@wavedeck/protocol";
 import { changeSettings, settingsWarnings } from "../sessions/setup.ts";
 import { definitionOf } from "../settings/definitions.ts";
 import { readSettingsFile, userSettingsPath } from "../settings/file.ts";
-import { parseKey } from "../settings/keys.ts";
+import { keyAt, parseKey } from "../settings/keys.ts";
 import { rank, variables } from "../settings/resolver.ts";
 import { Settings } from "../settings/settings.ts";
 import { shownLists, shownValues } from "../settings/shown.ts";
@@ -22,7 +22,8 @@ export function get(wanted: string | undefined, { json }: { json?: boolean }): v
   const single = Object.entries(shownValues(settings)).map(([key, found]) => ({ ...found, key }));
   const all = [...single, ...shownLists(settings)];
   const within = all.filter(({ key }) => wanted === undefined || key.startsWith(`${wanted}.`));
-  const name = wanted === undefined || within.length > 0 ? undefined : nameOf(parseKey(wanted).key);
+  const isGroup = wanted === undefined || within.length > 0 || keyAt([wanted]) === "group";
+  const name = isGroup ? undefined : nameOf(parseKey(wanted).key);
   const rows = name === undefined ? within : all.filter(({ key }) => key === name);
   if (json) console.log(JSON.stringify(byKey(rows), null, 2));
   else printValues(rows);

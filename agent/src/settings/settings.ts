@@ -17,7 +17,7 @@ export class Settings {
   readonly resolver: Resolver;
   readonly connections: Connection[];
   readonly problems: Problem[];
-  readonly secrets: Secrets;
+  private readonly keys: (string | undefined)[];
   private readonly snapshot: Env;
   private readonly folderVariables: Entry[];
 
@@ -31,7 +31,13 @@ export class Settings {
     const connections = new Connections(this.resolver, this.snapshot, overrides);
     this.connections = connections.all;
     this.problems = [...this.resolver.problems, ...connections.problems];
-    this.secrets = new Secrets(this.knownKeys());
+    this.keys = this.knownKeys();
+  }
+
+  /** A login's tokens may be renewed while a turn runs. */
+  get secrets(): Secrets {
+    const account = this.connections.some(({ server }) => server) ? storedAccount() : undefined;
+    return new Secrets([...this.keys, account?.SSO_TOKEN, account?.SSO_REFRESH_TOKEN]);
   }
 
   /** For commands. Trust ends at once, so the folder's part leaves even a running turn. */

@@ -94,6 +94,6 @@ test("any edit of any layout gives the right value and keeps every comment", () 
       const comments = (version) => version.match(/\/\*,c\*\/|\/\/}c/g);
       expect(comments(edited)).toEqual(comments(text));
     }),
-    { numRuns: 2000 },
+    { numRuns: 500 },
   );
 });

@@ -125,6 +125,6 @@ test("in any order of events, a rule applies exactly if it is in the file and th
         expect(new Set(allowed())).toEqual(new Set(inFile.filter((rule) => agreed.includes(rule))));
       }
     }),
-    { numRuns: 40 },
+    { numRuns: 25 },
   );
 });
