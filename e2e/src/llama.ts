@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Api, apis } from "@wavedeck/protocol";
 import { Sandbox } from "./harness.ts";
+import { isolateNetwork } from "./isolate.ts";
 import { type Check, checks } from "./llama/checks.ts";
 import { installModel, installServer, MODEL } from "./llama/install.ts";
 import { type LlamaServer, startLlama } from "./llama/server.ts";
