@@ -35,7 +35,7 @@ export function LeftoversNote({ session, cwd, onInsist }: LeftoversNoteProps): R
               <li key={path}>
                 {relativeTo(cwd, path)}{" "}
                 <span className="muted">
-                  {t.doubts[reason]} {message}
+                  · {t.doubts[reason]} {message}
                 </span>
               </li>
             ))}

@@ -25,7 +25,7 @@ export const useMessages = defineMessages({
     locked: "Rewinding is available once the turn has ended.",
     back: "Back",
     cancel: "Cancel",
-    canRedo: "Taken back. You can redo until your next message.",
+    canRedo: "You can redo until your next message.",
     redo: "Redo",
   },
   "zh-CN": {
@@ -52,7 +52,7 @@ export const useMessages = defineMessages({
     locked: "本轮结束后才能回退。",
     back: "返回",
     cancel: "取消",
-    canRedo: "已撤回。发送下一条消息之前可以重做。",
+    canRedo: "发送下一条消息之前可以重做。",
     redo: "重做",
   },
 });
