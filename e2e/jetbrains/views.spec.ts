@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test as base, expect, type Page } from "@playwright/test";
-import { Sandbox } from "../src/harness.ts";
+import { hostRequests } from "@wavedeck/protocol";
+import { repositoryRoot, Sandbox } from "../src/harness.ts";
 import { type ScriptedModel, startScriptedModel } from "../src/scripted-model.ts";
 import { darkTheme, Ide } from "./ide.ts";
 
@@ -66,6 +67,15 @@ test("a turn edits a file of the project, in step with the IDE", async ({ world:
   expect(ide.asked).toContainEqual(["ide/refresh", { paths: [path] }]);
 });
 
+test("a selection that is added in the IDE reaches the model", async ({ world: { box, model, ide, page } }) => {
+  box.write({ "notes.txt": "first\nthe chosen line\nlast\n" });
+  ide.command("ide/addToChat", { path: join(box.project, "notes.txt"), lines: { first: 2, last: 2 } });
+  await expect(page.getByText("notes.txt").first()).toBeVisible();
+  await send(page, "Explain this");
+  const { messages } = await model.request(0);
+  expect(messages.map(({ text }) => text).join()).toContain("the chosen line");
+});
+
 test("/config opens a second view, and both follow the theme", async ({ world: { ide, page } }) => {
   await send(page, "/config");
   const settings = await ide.view("settings");
@@ -94,4 +104,12 @@ test("a conversation outlasts a reload of the page and a crash of the agent", as
   await expect(reconnecting).toBeHidden();
   await send(page, "Two");
   await expect(conversation(page)).toContainText(/First answer\..*Second answer\./s);
+});
+
+test("the plugin has a branch for every request of the protocol", () => {
+  const source = readFileSync(
+    join(repositoryRoot, "jetbrains-plugin/src/main/kotlin/wavedeck/ide/Requests.kt"),
+    "utf8",
+  );
+  expect(source.match(/(?<=")ide\/\w+(?=" ->)/g)?.sort()).toEqual(Object.keys(hostRequests).sort());
 });
