@@ -61,8 +61,10 @@ test("the dialog checks the name, shows it at once, and takes it back if it cann
 
 test("/rename takes a title, or opens the dialog", async ({ app, page, model }) => {
   await app.open();
+  await app.send("/rename Named first");
   await app.send("First words");
   await app.answered("OK");
+  await expectTree(app, ["project", "Named first"]);
   await app.send("/rename A better name");
   await expectTree(app, ["project", "A better name"]);
   await app.send("/rename");

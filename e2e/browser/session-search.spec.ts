@@ -115,3 +115,15 @@ test("the search of messages tells of its progress, failure and limit, and drops
   await expect(hits(app).getByRole("status")).toBeEmpty();
   await expect(hits(app).getByRole("link")).toHaveText([/Chat 7/]);
 });
+
+test("titles can be searched while the agent is away, and messages once it is back", async ({ app, box }) => {
+  storeTree(box, { shop: ["Cart", "Prices"] });
+  await app.open();
+  await open(app, "Prices");
+  await app.shows("About Prices.");
+  await app.killAgent();
+  await search(app).fill("cart");
+  await expectTree(app, ["shop", "Cart"]);
+  await app.restartAgent();
+  await expect(hits(app).getByRole("link")).toHaveText([/About Cart/]);
+});

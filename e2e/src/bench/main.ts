@@ -9,6 +9,7 @@ import { checkpoints } from "./checkpoints.ts";
 import { history, historyTenfold } from "./history.ts";
 import { figure, type Suite } from "./measure.ts";
 import { installPeers, peersIn } from "./peers.ts";
+import { sessionTree, switching } from "./sessions.ts";
 import { firstLoad, longTranscripts, streamingInView } from "./webview.ts";
 
 const suites: Record<string, Suite> = {
@@ -19,6 +20,8 @@ const suites: Record<string, Suite> = {
   streamingInView,
   firstLoad,
   longTranscripts,
+  sessionTree,
+  switching,
   checkpoints,
   history,
   historyTenfold,

@@ -1,8 +1,9 @@
 import "./app.css";
 import { useAtomValue } from "jotai";
-import { lazy, type ReactNode, Suspense } from "react";
+import { type ReactNode, Suspense } from "react";
 import { HistoryPage } from "../history/entry.tsx";
 import { dialogAtom } from "../navigation/dialog.ts";
+import { lazyView } from "../navigation/lazy.tsx";
 import { screenAtom } from "../navigation/navigation.ts";
 import { Panes } from "../panes/Panes.tsx";
 import { localHost } from "../rpc/hosts.ts";
@@ -16,7 +17,7 @@ import { Icon, type IconName } from "../ui/Icon.tsx";
 import { Loading } from "../ui/Loading.tsx";
 import { useMessages } from "./messages.ts";
 
-const Board = lazy(async () => ({ default: (await import("../board/Board.tsx")).Board }));
+const Board = lazyView(async () => (await import("../board/Board.tsx")).Board, <Loading />);
 
 export function App(): ReactNode {
   const t = useMessages();

@@ -3,6 +3,7 @@ import { useAtom, useAtomValue } from "jotai";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { AskCard } from "../asks/AskCard.tsx";
 import { focusAsk } from "../asks/focus.ts";
+import { PlaceContext } from "../ide/place.ts";
 import { hashOf } from "../navigation/navigation.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import { sessionOf } from "../session/session.ts";
@@ -76,9 +77,9 @@ function Request({ listed, onAnswered }: { listed: ListedSession; onAnswered(): 
     void session.act("session/answer", { askId: ask.id, answer });
   };
   return (
-    <>
+    <PlaceContext value={{ host: session.host, cwd: state.cwd }}>
       <AskCard key={ask.id} ask={ask} cwd={state.cwd} others={others.length} from={state.title} onAnswer={answer} />
       {failure && <ProblemView problem={failure} onDismiss={() => setFailure(null)} />}
-    </>
+    </PlaceContext>
   );
 }

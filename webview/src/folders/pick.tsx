@@ -1,4 +1,5 @@
 import { closeDialog, openDialog } from "../navigation/dialog.ts";
+import { whenServed } from "../navigation/lazy.tsx";
 import type { Host } from "../rpc/host.ts";
 
 /** Opens the folder dialog. `onPick` gets a real path, which is by then the most recent folder. */
@@ -8,7 +9,7 @@ export function pickFolder(host: Host, onPick: (path: string) => void): void {
     onPick(path);
   };
   void openDialog(
-    import("./FolderDialog.tsx").then(({ FolderDialog }) => (
+    whenServed(() => import("./FolderDialog.tsx")).then(({ FolderDialog }) => (
       <FolderDialog host={host} onPick={picked} onClose={closeDialog} />
     )),
   );

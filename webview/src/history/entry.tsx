@@ -1,13 +1,14 @@
 import { lazy, type ReactNode, Suspense } from "react";
 import { defineMessages } from "../i18n/messages.ts";
 import { withKeys } from "../navigation/keys.ts";
+import { whenServed } from "../navigation/lazy.tsx";
 import { openChat, openChatAtom, screenAtom } from "../navigation/navigation.ts";
 import { store } from "../rpc/store.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Loading } from "../ui/Loading.tsx";
 
 // This file is all of History that the first load carries.
-const HistoryView = lazy(() => import("./HistoryView.tsx"));
+const HistoryView = lazy(() => whenServed(() => import("./HistoryView.tsx")));
 
 const useMessages = defineMessages({ en: { history: "History" }, "zh-CN": { history: "历史" } });
 

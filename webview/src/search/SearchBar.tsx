@@ -1,9 +1,10 @@
 import "./search.css";
 import { limits } from "@wavedeck/protocol";
 import { useAtom, useAtomValue } from "jotai";
-import { type KeyboardEvent, lazy, type ReactNode, Suspense, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
 import { useComposition } from "../composer/useComposition.ts";
+import { lazyView } from "../navigation/lazy.tsx";
 import { screenAtom } from "../navigation/navigation.ts";
 import { store } from "../rpc/store.ts";
 import { IconButton } from "../ui/Button.tsx";
@@ -12,7 +13,7 @@ import { Popup } from "../ui/Popup.tsx";
 import { filterAtom, isActive, searchTextAtom } from "./filter.ts";
 import { useMessages } from "./messages.ts";
 
-const FilterPanel = lazy(async () => ({ default: (await import("./FilterPanel.tsx")).FilterPanel }));
+const FilterPanel = lazyView(async () => (await import("./FilterPanel.tsx")).FilterPanel);
 
 const FIELD_ID = "session-search";
 
@@ -68,9 +69,7 @@ export function SearchBar({ onArrowDown }: { onArrowDown(): void }): ReactNode {
         onOpenChange={setFiltering}
         trigger={<IconButton icon="filter" data-active={filtered} label={filtered ? t.filterActive : t.filter} />}
       >
-        <Suspense>
-          <FilterPanel onApplied={() => setFiltering(false)} />
-        </Suspense>
+        <FilterPanel onApplied={() => setFiltering(false)} />
       </Popup>
     </div>
   );

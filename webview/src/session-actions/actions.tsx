@@ -1,6 +1,7 @@
 import { toProblem } from "@wavedeck/protocol";
 import { ide } from "../ide/ide.ts";
 import { openDialog } from "../navigation/dialog.ts";
+import { whenServed } from "../navigation/lazy.tsx";
 import { type ChatAddress, openChat, openChatAtom, type SessionAddress } from "../navigation/navigation.ts";
 import { store } from "../rpc/store.ts";
 import { sessionOf } from "../session/session.ts";
@@ -31,7 +32,7 @@ export async function exportSession({ host, sessionId }: SessionAddress): Promis
 
 export function deleteSession({ host, sessionId }: SessionAddress, onDeleted: () => void): void {
   void openDialog(
-    import("./DeleteDialog.tsx").then(({ DeleteDialog }) => (
+    whenServed(() => import("./DeleteDialog.tsx")).then(({ DeleteDialog }) => (
       <DeleteDialog host={host} sessionId={sessionId} onDeleted={onDeleted} />
     )),
   );

@@ -1,8 +1,9 @@
 import "./session-list.css";
 import { useAtomValue } from "jotai";
-import { type KeyboardEvent, lazy, type ReactNode, Suspense, useEffect, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { HistoryButton } from "../history/entry.tsx";
 import { withKeys } from "../navigation/keys.ts";
+import { lazyView } from "../navigation/lazy.tsx";
 import {
   newChatAddress,
   openBeside,
@@ -28,7 +29,7 @@ import type { RowListHandle } from "./RowList.tsx";
 import { currentRow, SessionTree } from "./SessionTree.tsx";
 import { isGroup, treeRowsAtom } from "./tree.ts";
 
-const ContentHits = lazy(async () => ({ default: (await import("../search/ContentHits.tsx")).ContentHits }));
+const ContentHits = lazyView(async () => (await import("../search/ContentHits.tsx")).ContentHits);
 
 export function SessionList(): ReactNode {
   const t = useMessages();
@@ -119,5 +120,5 @@ function TreeNote(): ReactNode {
 
 function Hits(): ReactNode {
   const query = useAtomValue(contentQueryAtom);
-  return <Suspense>{query !== null && <ContentHits query={query} />}</Suspense>;
+  return query !== null && <ContentHits query={query} />;
 }

@@ -4,6 +4,7 @@ import { hashOf, openChat, openChatAtom } from "../navigation/navigation.ts";
 import { sameChat } from "../navigation/panes.ts";
 import { shownChatsAtom } from "../navigation/shown.ts";
 import { store } from "../rpc/store.ts";
+import { searchTextAtom } from "../search/filter.ts";
 import { Icon } from "../ui/Icon.tsx";
 import { baseName } from "../ui/paths.ts";
 import { foldedAtom, toggleFolded } from "./folding.ts";
@@ -31,6 +32,7 @@ export function SessionTree({ list }: { list: RefObject<RowListHandle | null> })
     const index = open.sessionId ? currentRow() : -1;
     if (index >= 0) list.current?.reveal(index);
   }, [open, list]);
+  useEffect(() => store.sub(searchTextAtom, () => list.current?.reveal(0)), [list]);
 
   // A deleted row takes the focus with it, so the row that moves up into its place gets it.
   const lastFocused = useRef(0);

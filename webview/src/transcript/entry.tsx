@@ -1,5 +1,6 @@
 import { atom, useAtomValue } from "jotai";
 import { type ComponentProps, type ReactNode, useEffect } from "react";
+import { whenServed } from "../navigation/lazy.tsx";
 import { store } from "../rpc/store.ts";
 import { Loading } from "../ui/Loading.tsx";
 
@@ -10,7 +11,7 @@ const codeAtom = atom<Code | Error | null>(null);
 
 /** A new chat is ready without Markdown, diffs and tool rows, so they load after it. */
 export async function loadConversationCode(): Promise<void> {
-  store.set(codeAtom, await import("./conversation.ts").catch((error: Error) => error));
+  store.set(codeAtom, await whenServed(() => import("./conversation.ts")).catch((error: Error) => error));
 }
 
 function useCode(): Code | null {
