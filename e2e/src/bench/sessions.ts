@@ -10,17 +10,31 @@ const FOLDERS = 20;
 const VERBS = ["Fix", "Explain", "Refactor", "Test", "Speed up", "Review", "Document"];
 const THINGS = ["the retry loop", "cart totals", "login", "the parser", "its cache"];
 
+/** A key's work is its handling and the drawing of its frame. Its delay also has the wait for the display's next tick. */
+const TIME_KEYS = `window.keys = []; addEventListener("keydown", ({ timeStamp }) => {
+  const start = performance.now();
+  let handled;
+  addEventListener("input", () => { handled = performance.now(); }, { once: true });
+  requestAnimationFrame(() => {
+    const frame = performance.now();
+    setTimeout(() => {
+      const end = performance.now();
+      keys.push({ work: end - start - Math.max(0, frame - (handled ?? frame)), delay: end - timeStamp });
+    });
+  });
+}, true)`;
+
 export const sessionTree = inBrowser(async ({ box }, browser, url) => {
   storeMany(box, 0, 2000);
   const few = await measureTree(browser, url, 2000);
   storeMany(box, 2000, 20_000);
   const many = await measureTree(browser, url, 20_000);
-  const filtering = (count: string, { filter, firstRows, all }: typeof few): Row => ({
-    work: `Filter ${count} sessions by title, key to frame, p95`,
+  const filtering = (count: string, { work, delay, firstRows, all }: typeof few): Row => ({
+    work: `Filter ${count} sessions by title, work per key, p95`,
     unit: "ms",
-    ours: filter,
+    ours: work,
     goal: FRAME_MS,
-    beside: `one frame; after page load, first rows ${figure(firstRows)}, all ${figure(all)}`,
+    beside: `key to frame ${figure(delay)}; after page load, first rows ${figure(firstRows)}, all ${figure(all)}`,
   });
   return [
     filtering("2,000", few),
@@ -47,7 +61,7 @@ async function measureTree(
   browser: Browser,
   url: string,
   count: number,
-): Promise<{ firstRows: number; all: number; filter: number }> {
+): Promise<{ firstRows: number; all: number; work: number; delay: number }> {
   const page = await browser.newPage();
   const rows = 'Number(document.querySelector(".session-tree li")?.ariaSetSize)';
   await page.addInitScript(
@@ -57,15 +71,16 @@ async function measureTree(
   const [firstRows, all] = await page.evaluate<[number, number]>("window.listed");
 
   await page.getByRole("searchbox").focus();
-  await page.evaluate(`window.delays = []; addEventListener("keydown", ({ timeStamp }) =>
-    requestAnimationFrame(() => setTimeout(() => delays.push(performance.now() - timeStamp))), true)`);
+  await page.evaluate(TIME_KEYS);
   for (const text of ["retry", "part 12", "explain the", "no such", "e cache", "Review log"]) {
     await page.keyboard.type(text, { delay: 47 });
     for (const _ of text) await page.keyboard.press("Backspace", { delay: 47 });
   }
-  const filter = quantile(await page.evaluate<number[]>("delays"), 0.95);
+  const p95 = async (name: string): Promise<number> =>
+    quantile(await page.evaluate<number[]>(`keys.map((key) => key.${name})`), 0.95);
+  const [work, delay] = [await p95("work"), await p95("delay")];
   await page.close();
-  return { firstRows, all, filter };
+  return { firstRows, all, work, delay };
 }
 
 export const switching = inBrowser(async ({ box, model }, browser, url) => {

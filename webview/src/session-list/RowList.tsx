@@ -10,7 +10,7 @@ import {
 } from "react";
 import { flushSync } from "react-dom";
 
-const OVERSCAN = 3;
+const OVERSCAN = 2;
 
 export interface RowListHandle {
   focus(index: number): void;
