@@ -1,4 +1,13 @@
-import { appendFileSync, chmodSync, mkdirSync, readFileSync, rmSync, symlinkSync, truncateSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+} from "node:fs";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { Catalog } from "../../src/history/catalog.ts";
@@ -62,6 +71,15 @@ test("a locked, foreign or broken database is named", async () => {
   database(".hermes/profiles/new/state.db", { chats: [{ id: "a" }] });
   write({ ".hermes/profiles/text/state.db": "This is no database, however long it goes on. ".repeat(10) });
   expect(await reasons("hermes")).toEqual(["locked", "unknownFormat", "unknownFormat"]);
+});
+
+test("a database at rest is read with no file appearing beside it", async () => {
+  const folder = ".hermes/profiles/50% #1";
+  const tables = { sessions: [{ id: "a", title: "Kept" }], messages: [{ session_id: "a", timestamp: 1 }] };
+  database("live.db", tables).exec("PRAGMA wal_checkpoint(TRUNCATE)");
+  write({ [`${folder}/state.db`]: readFileSync(inHome("live.db")) });
+  expect(await listed()).toMatchObject([{ title: "Kept" }]);
+  expect(readdirSync(inHome(folder))).toEqual(["state.db"]);
 });
 
 test.skipIf(process.platform === "win32")("a file of 2 GB is read at both ends", async () => {

@@ -1,16 +1,29 @@
+import { existsSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
+import { pathToFileURL } from "node:url";
 import type * as Sqlite from "@photostructure/sqlite";
 import type { Fields } from "../json.ts";
+import { peek } from "./peek.ts";
 
 const BUSY_MS = 500;
+/** In the file's header, this byte is 2 for a database that keeps a write-ahead log. */
+const JOURNAL_BYTE = 18;
 
 /** Open for the rest of the tick only, so that we never keep a program from moving or deleting its database. */
 const opened = new Map<string, Sqlite.DatabaseSyncInstance>();
 
+/**
+ * Even a read-only connection creates a missing write-ahead log, and leaves it behind. Without a log no program has the
+ * database open and every row is in the file, so it is read as `immutable`, which touches nothing.
+ */
+function locationOf(path: string): string {
+  const atRest = !existsSync(`${realpathSync(path)}-wal`) && peek(path, JOURNAL_BYTE, 1)[0] === 2;
+  return atRest ? `${pathToFileURL(path)}?immutable=1` : path;
+}
+
 function open(path: string): Sqlite.DatabaseSyncInstance {
   const { DatabaseSync }: typeof Sqlite = createRequire(import.meta.url)("@photostructure/sqlite");
-  // Not `immutable`, which would miss the rows that a running program still has in its write-ahead log.
-  const database = new DatabaseSync(path, { readOnly: true, timeout: BUSY_MS });
+  const database = new DatabaseSync(locationOf(path), { readOnly: true, timeout: BUSY_MS });
   opened.set(path, database);
   setImmediate(() => {
     opened.delete(path);
