@@ -49,7 +49,16 @@ export class Terminal {
     if (this.exitCode !== undefined) return;
     this.pty.kill();
     if (process.platform === "win32") return;
-    setTimeout(() => this.exitCode === undefined && this.pty.kill("SIGKILL"), GRACE_MS).unref();
+    setTimeout(() => this.killGroup(), GRACE_MS).unref();
+  }
+
+  /** A CLI is often a launcher and a child, and either may be the one that stays. */
+  private killGroup(): void {
+    try {
+      process.kill(-this.pty.pid, "SIGKILL");
+    } catch {
+      // All have ended.
+    }
   }
 
   private wake(): void {
