@@ -1,7 +1,9 @@
 import { appendFileSync, chmodSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { describe, expect, vi } from "vitest";
+import { anyRunning } from "../../agent/src/system/process-table.ts";
 import { claude, claudeLog, claudePath, jsonl } from "../../agent/test/history/records.ts";
+import { repositoryIn } from "../src/repository.ts";
 import { Watcher } from "../src/watcher.ts";
 import { allText, channelsOf, outline, test } from "./fixtures.ts";
 
@@ -65,6 +67,33 @@ test("a hit in a session of ours names the row that the chat shows", async ({ ch
   ]);
 });
 
+test("a session of ours belongs to its worktree's repository, and its rewound turns are gone", async ({
+  box,
+  model,
+  agent: { client },
+}) => {
+  repositoryIn(box, { "a.txt": "" });
+  const chat = await Watcher.create(client, { cwd: box.project, worktree: {} });
+  const { sessionId } = chat;
+  const history = async (...args) => JSON.parse((await box.cli(["history", ...args, "--json"])).stdout);
+  const rewindLast = async () => {
+    const promptId = chat.items.findLast(({ type }) => type === "user").id;
+    await client.request("rewind/apply", { sessionId, promptId, conversation: true, files: false });
+  };
+  model.script("Hi", "A needle", "Kept", "Another needle");
+  await chat.turn("First");
+  await chat.turn("Second needle");
+  await rewindLast();
+  await chat.turn("Second");
+  await chat.turn("Third needle");
+  await rewindLast();
+  const { cwd, worktree } = chat.state;
+  expect(await history("list")).toMatchObject([{ title: "First", cwd, project: box.project, branch: worktree.branch }]);
+  expect(await history("search", "needle")).toEqual([]);
+  await client.request("rewind/redo", { sessionId });
+  expect(await history("search", "needle")).toMatchObject([{ snippets: [{ role: "user" }, { role: "assistant" }] }]);
+});
+
 test("watching sends the list, and then follows the disk", async ({ box, agent: { client } }) => {
   const changes = [];
   client.on("history/changed", (change) => changes.push(change));
@@ -118,6 +147,7 @@ test("Continue here makes a session with the history, hides known keys and leave
   const before = readFileSync(path);
   const { client } = box.stdio({ WAVE_API_KEY: key });
   expect(JSON.stringify(await client.request("history/items", ref))).not.toContain(key);
+  expect((await box.cli(["history", "show", ref.id], { env: { WAVE_API_KEY: key } })).stdout).toContain("[key hidden]");
   const { sessionId } = await client.request("history/continue", { ...ref, cwd: box.project });
   const chat = await Watcher.attach(client, sessionId);
   expect(outline(chat)).toEqual([
@@ -214,6 +244,17 @@ describe.skipIf(process.platform === "win32")("resuming", () => {
     });
     await root.connection.sendNotification("channel/close", { channel: "tab" });
     await vi.waitFor(() => expect(() => process.kill(Number(pid), 0)).toThrow(), patiently);
+  });
+
+  test("closing a tab also ends a child that outlives its launcher", async ({ box }) => {
+    install(box, { claude: "stubborn; exit", stubborn: 'trap "" HUP; echo "group $PPID."; while :; do sleep 1; done' });
+    leave(box);
+    const { client } = box.stdio();
+    const { terminalId } = await client.request("terminal/open", { resume: ref });
+    const [, group] = await readUntil(client, terminalId, /group (\d+)\./);
+    expect(anyRunning([Number(group)])).toBe(true);
+    await client.request("terminal/close", { terminalId });
+    await expect.poll(() => anyRunning([Number(group)]), patiently).toBe(false);
   });
 
   test("a shell tab delivers a flood to its end, and then the exit code", async ({ box }) => {

@@ -17,6 +17,8 @@ export const HistorySession = z.object({
   ...HistoryRef.shape,
   /** Null if the program recorded none. */
   cwd: z.nullable(text),
+  /** The repository to group it under, where `cwd` is a worktree of ours. */
+  project: z.optional(text),
   title: text,
   createdAt: z.number(),
   updatedAt: z.number(),
@@ -115,6 +117,8 @@ export const historyRequests = {
 };
 
 export const historyNotifications = {
+  /** The watch has ended with the process that reads histories. `history/watch` starts both anew. */
+  "history/interrupted": z.object({}),
   "history/hits": z.object({ searchId: Id, hits: z.array(HistoryHit) }),
   "history/changed": z.object({
     /** New or changed. */

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { constants } from "node:os";
 import { type HistoryHit, type HistorySource, limits, ProblemError } from "@wavedeck/protocol";
 import { Catalog, type Entry, type Listing } from "../history/catalog.ts";
+import { hideKeys } from "../history/known-keys.ts";
 import { search as searchHistory } from "../history/search/search.ts";
 import { exit, FAILED } from "./exit.ts";
 import { conversationText, hitText, sessionLines, skippedLines } from "./history-text.ts";
@@ -68,8 +69,10 @@ export async function show(options: Options, id: string): Promise<void> {
   ]);
   const { session, summary, partial, items: all } = readEntry(await locate(options, id));
   const items = all.slice(-(options.limit ?? 0)).map(asShown);
-  if (options.json) printJson({ ...session, summary, partial, items });
-  else console.log(conversationText(session, items));
+  const text = options.json
+    ? JSON.stringify({ ...session, summary, partial, items })
+    : conversationText(session, items);
+  console.log(hideKeys(text));
   if (partial) console.error("Some of this conversation could not be read.");
 }
 

@@ -9,8 +9,9 @@ import {
 import { writePrivate } from "../system/files.ts";
 import { deckPath } from "../system/paths.ts";
 import { version } from "../system/version.ts";
-import { describe, discover, type Found, keyOf, toSession, type Verdict } from "./discover.ts";
-import { pacer } from "./pace.ts";
+import { describe, discover, type Found, toSession, type Verdict } from "./discover.ts";
+import { hideKeys } from "./known-keys.ts";
+import { Pacer } from "./pace.ts";
 import type { Facts, Stored } from "./source.ts";
 import { sources } from "./sources/index.ts";
 
@@ -38,7 +39,7 @@ export interface ScanOptions {
 /** By file and row. Titles, folders and times: never messages. */
 type Verdicts = Map<string, [stamp: string, verdict: Verdict]>;
 
-const placeOf = ({ path, row = "" }: Stored): string => `${path}\n${row}`;
+const placeOf = ({ path, row }: Stored): string => (row === undefined ? path : `${path}\n${row}`);
 
 /** The list of conversations. It reads again only what has changed since any process last looked. */
 export class Catalog {
@@ -55,28 +56,35 @@ export class Catalog {
         { source, roots, listed: 0, partial: 0, hidden, skipped: skipped.length, examples: skipped.slice(0, EXAMPLES) },
       ]),
     );
-    const entries = new Map<string, Entry>();
+    const ids = new Map(searched.map(({ source }) => [source, new Set<string>()]));
+    const entries: Entry[] = [];
     const fresh: HistorySession[] = [];
-    const pace = pacer(signal);
-    for (const [done, each] of found.entries()) {
-      await pace(() => onProgress?.(fresh.splice(0), done, found.length));
+    const pace = new Pacer(signal);
+    let done = 0;
+    for (const each of found) {
+      if (pace.isDue()) {
+        onProgress?.(fresh.splice(0), done, found.length);
+        await pace.pause();
+      }
+      done++;
       const facts = this.verdictOn(each);
       const report = reports.get(each.source) as SourceReport;
       if (facts === "subagent") report.hidden++;
       else if (typeof facts === "string") {
         if (report.skipped++ < EXAMPLES) report.examples.push({ path: each.stored.path, reason: facts });
-      } else if (entries.has(keyOf({ source: each.source, id: facts.id }))) report.hidden++;
+      } else if (ids.get(each.source)?.has(facts.id)) report.hidden++;
       else {
         const session = toSession(each, facts);
-        entries.set(keyOf(session), { session, stored: each.stored, facts });
+        ids.get(each.source)?.add(facts.id);
+        entries.push({ session, stored: each.stored, facts });
         fresh.push(session);
         report.listed++;
         if (facts.partial) report.partial++;
       }
     }
     this.forgetAllBut(found, [...reports.keys()]);
-    const sorted = [...entries.values()].sort((a, b) => b.session.updatedAt - a.session.updatedAt);
-    return { entries: withFolders(sorted), reports: [...reports.values()] };
+    entries.sort((a, b) => b.session.updatedAt - a.session.updatedAt);
+    return { entries: withFolders(entries), reports: [...reports.values()] };
   }
 
   async find(ref: HistoryRef): Promise<Entry> {
@@ -92,8 +100,8 @@ export class Catalog {
 
   verdictOn({ source, stored }: Found): Verdict {
     const verdicts = this.verdictsOf(source);
-    const [stamp, known] = verdicts.get(placeOf(stored)) ?? [];
-    if (known && stamp === stored.stamp) return known;
+    const known = verdicts.get(placeOf(stored));
+    if (known?.[0] === stored.stamp) return known[1];
     const verdict = describe(stored);
     // These two can pass while the file stays as it is.
     if (verdict !== "locked" && verdict !== "unreadable") {
@@ -106,7 +114,8 @@ export class Catalog {
   save(): void {
     try {
       for (const source of this.unsaved) {
-        writePrivate(cachePath(source), JSON.stringify({ version, verdicts: [...this.verdictsOf(source)] }));
+        // A stamp can hold a title as the other program wrote it.
+        writePrivate(cachePath(source), hideKeys(JSON.stringify({ version, verdicts: [...this.verdictsOf(source)] })));
       }
     } catch {
       // On a full or read-only disk, the next start is only slower.

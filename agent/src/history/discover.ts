@@ -70,6 +70,7 @@ export function toSession({ source, stored }: Found, facts: Facts & { title: str
     source,
     id: facts.id,
     cwd: facts.cwd || null,
+    project: facts.project,
     title: facts.title,
     createdAt: facts.createdAt ?? updatedAt,
     updatedAt,

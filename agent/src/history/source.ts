@@ -7,6 +7,7 @@ export interface Facts {
   /** Without one, the first prompt stands in. */
   title?: string;
   cwd?: string;
+  project?: string;
   /** Stands for the folder where the program did not record it: what the source's `folderKey` makes of it. */
   folderKey?: string;
   createdAt?: number;
@@ -34,7 +35,7 @@ export interface Stored {
   /** Changes whenever `describe` might. */
   stamp: string;
   /** Files of JSON in which every message stands whole, so that ripgrep can rule the conversation out. */
-  files?: string[];
+  files?(): string[] | undefined;
   /** For a store that ripgrep cannot read: text that includes all that was said, and is cheaper to get than `read`. */
   words?(): string[];
   describe(): Facts | "subagent";

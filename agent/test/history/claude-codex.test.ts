@@ -1,4 +1,5 @@
 import { describe, expect, test, vi } from "vitest";
+import { Catalog } from "../../src/history/catalog.ts";
 import { emptyHomes, foundIds, inHome, listed, outline, reportOf, rowsOf, write } from "./home.ts";
 import { at, claude, claudeLog, claudePath, codex, codexLog, codexPath, jsonl, zstd } from "./records.ts";
 
@@ -97,6 +98,13 @@ describe("Claude Code", () => {
     expect(await reportOf("claude-code")).toMatchObject({ listed: 0, hidden: 2, skipped: 0 });
     expect(await foundIds("warm")).toEqual([]);
   });
+
+  test("takes an old summary only if it is about this conversation", async () => {
+    const summaries = ["u2", "elsewhere"].map((leafUuid) => ({ type: "summary", summary: `Of ${leafUuid}`, leafUuid }));
+    write({ [claudePath("a")]: claudeLog("/w", ...summaries, "Hi") });
+    const { stored } = await new Catalog().find({ source: "claude-code", id: "a" });
+    expect(stored.read().summary).toBe("Of u2");
+  });
 });
 
 describe("Codex", () => {
@@ -128,8 +136,29 @@ describe("Codex", () => {
     });
     expect((await listed()).map(({ id }) => id).sort()).toEqual(["a1", "f", "z"]);
     expect(await outline("codex", "f")).toEqual(["user: One", "user: Two", "user: Three"]);
-    expect([await foundIds("undone"), await foundIds("one")]).toEqual([[], expect.arrayContaining(["a1"])]);
+    expect([await foundIds("undone"), (await foundIds("two")).sort()]).toEqual([[], ["a1", "f"]]);
   });
+
+  test("finds what a fork inherited, also once its base has been rewound past it or packed", async () => {
+    const base = (thread_id, end_ordinal_exclusive) => ({ history_base: { thread_id, end_ordinal_exclusive } });
+    write({
+      [codexPath("a1")]: codexLog({ id: "a1" }, codex.user("Start"), codex.user("Needle")),
+      [codexPath("a1_a2")]: codexLog({ id: "a1", ...base("a1", 2) }),
+      [codexPath("f")]: codexLog({ id: "f", ...base("a1", 3) }),
+      [`${codexPath("p")}.zst`]: zstd(codexLog({ id: "p" }, codex.user("Packed"))),
+      [codexPath("q")]: codexLog({ id: "q", ...base("p", 2) }),
+    });
+    expect([await foundIds("needle"), (await foundIds("packed")).sort()]).toEqual([["f"], ["p", "q"]]);
+  });
+
+  test.each(["", 'say "hi"', "ends in \\", '\\"},"git":{'])(
+    "reads its header past the instructions %j",
+    async (text) => {
+      const header = { id: "a", base_instructions: { text }, git: { branch: "main" } };
+      write({ [codexPath("a")]: codexLog(header, codex.user("Hi")) });
+      expect(await listed()).toMatchObject([{ cwd: "/work/shop", branch: "main" }]);
+    },
+  );
 
   test("applies a rollback event", async () => {
     const back = codex.event({ type: "thread_rolled_back", num_turns: 1 });

@@ -1,6 +1,7 @@
-import { utimesSync } from "node:fs";
+import { readFileSync, utimesSync } from "node:fs";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
+import { Catalog } from "../../src/history/catalog.ts";
 import { search } from "../../src/history/search/search.ts";
 import { emptyHomes, foundIds, hits, inHome, write } from "./home.ts";
 import { claude, claudeLog, claudePath, codex, codexLog, codexPath } from "./records.ts";
@@ -13,6 +14,7 @@ const asciiOnly = (json) =>
 test.each([
   ['say "hi" at C:\\new\\tab', '"HI" at c:\\new\\t'],
   ["Ошибка ΣΊΣΥΦΟΣ", "ошибка σίσυφος"],
+  ["ο σίσυφος", "ΣΊΣΥΦΟΣ"],
   ["修复结算 🚀", "结算 🚀"],
   ["line one\n\t  line two", "one line"],
   ["cafe\u0301", "CAFÉ"],
@@ -54,13 +56,22 @@ test("only what was said matches, also behind a great many lines of boilerplate"
   expect(await foundIds("n.edle")).toEqual([]);
 });
 
-test("a known key is in no title or snippet", async () => {
+test("a known key is in no title, snippet or cache", async () => {
   vi.stubEnv("WAVE_API_KEY", "sk-0123456789").useFakeTimers({ toFake: ["Date"], now: Date.now() + 60_000 });
   write({ [claudePath("a")]: claudeLog("/w", "Try sk-0123456789 now") });
   expect(await hits("try")).toMatchObject([
     { title: "Try [key hidden] now", snippets: [{ after: " [key hidden] now" }] },
   ]);
   expect(await hits("sk-01")).toEqual([]);
+
+  write({
+    [codexPath("b")]: codexLog({ id: "b" }, codex.user("Hi")),
+    ".codex/session_index.jsonl": { id: "b", thread_name: "Rotate sk-0123456789" },
+  });
+  const catalog = new Catalog();
+  await catalog.scan();
+  catalog.save();
+  expect(readFileSync(inHome(".wave/deck/history/codex.json"), "utf8")).not.toContain("sk-01");
   vi.useRealTimers();
 });
 

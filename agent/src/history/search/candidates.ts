@@ -27,25 +27,43 @@ export async function* candidates(found: Found[], query: Query, signal: AbortSig
   yield* (await previous) ?? [];
 }
 
-function* batches(found: Found[]): Generator<Found[]> {
-  let batch: Found[] = [];
+interface Batch {
+  /** Each with whether ripgrep can rule it out. */
+  members: Map<Found, boolean>;
+  /** By the path as ripgrep prints it. A file has several where one conversation inherits from another. */
+  owners: Map<string, Found[]>;
+}
+
+function filesOf({ stored }: Found): string[] | undefined {
+  try {
+    return stored.files?.();
+  } catch {
+    return undefined;
+  }
+}
+
+function* batches(found: Found[]): Generator<Batch> {
+  const empty = (): Batch => ({ members: new Map(), owners: new Map() });
+  let batch = empty();
   let bytes = 0;
   let limit = FIRST_BATCH_BYTES;
   for (const each of found) {
-    batch.push(each);
-    for (const file of each.stored.files ?? []) bytes += Buffer.byteLength(file) + 3;
+    const files = filesOf(each);
+    batch.members.set(each, files !== undefined);
+    for (const file of files ?? []) {
+      const path = file.replaceAll(sep, "/");
+      if (!batch.owners.get(path)?.push(each)) batch.owners.set(path, [each]);
+      bytes += Buffer.byteLength(path) + 3;
+    }
     if (bytes < limit) continue;
     yield batch;
-    [batch, bytes, limit] = [[], 0, Math.min(MOST_BATCH_BYTES, limit * 25)];
+    [batch, bytes, limit] = [empty(), 0, Math.min(MOST_BATCH_BYTES, limit * 25)];
   }
   yield batch;
 }
 
 /** Only the start of each matching line is printed: enough to tell a message from the boilerplate around it. */
-async function sift(batch: Found[], query: Query, signal: AbortSignal): Promise<Found[]> {
-  const owners = new Map(
-    batch.flatMap((each) => each.stored.files?.map((file) => [file.replaceAll(sep, "/"), each] as const) ?? []),
-  );
+async function sift({ members, owners }: Batch, query: Query, signal: AbortSignal): Promise<Found[]> {
   const lines = new Map<Found, number>();
   const likely = new Set<Found>();
   const args = [
@@ -55,12 +73,13 @@ async function sift(batch: Found[], query: Query, signal: AbortSignal): Promise<
   for await (const printed of owners.size > 0 ? ripgrep(args, tmpdir(), "\n", signal) : []) {
     for (const line of printed) {
       const end = line.search(END_OF_PATH);
-      const owner = owners.get(line.slice(0, end));
-      if (!owner || likely.has(owner)) continue;
-      const count = (lines.get(owner) ?? 0) + 1;
-      lines.set(owner, count);
-      if (count >= MOST_LINES || !sources[owner.source].noise?.test(line.slice(end + 1))) likely.add(owner);
+      for (const owner of owners.get(line.slice(0, end)) ?? []) {
+        if (likely.has(owner)) continue;
+        const count = (lines.get(owner) ?? 0) + 1;
+        lines.set(owner, count);
+        if (count >= MOST_LINES || !sources[owner.source].noise?.test(line.slice(end + 1))) likely.add(owner);
+      }
     }
   }
-  return batch.filter((each) => !each.stored.files || likely.has(each));
+  return [...members.keys()].filter((each) => !members.get(each) || likely.has(each));
 }

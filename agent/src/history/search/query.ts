@@ -15,7 +15,9 @@ function inJson(character: string): string {
   const usual = literal(JSON.stringify(character).slice(1, -1));
   if (character === "/") return "\\\\?/";
   if (/[ -~]/.test(character) && !/[<>&']/.test(character)) return usual;
-  const cases = new Set([character, character.toLowerCase(), character.toUpperCase()]);
+  const upper = character.toUpperCase();
+  // Greek has a second small sigma, for the end of a word.
+  const cases = new Set(upper === "Σ" ? "Σσς" : [character, character.toLowerCase(), upper]);
   const escaped = [...cases].map((each) =>
     each.replace(/./gs, (unit) => `\\\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`),
   );

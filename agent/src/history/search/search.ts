@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import type { HistoryHit, Params, Result } from "@wavedeck/protocol";
 import { describe, discover, type Found, keyOf, toSession } from "../discover.ts";
-import { pacer } from "../pace.ts";
+import { Pacer } from "../pace.ts";
 import { MOST_BYTES } from "../storage/json-files.ts";
 import { candidates } from "./candidates.ts";
 import { Query } from "./query.ts";
@@ -28,11 +28,11 @@ export async function search(
   const ended = new AbortController();
   const late = AbortSignal.timeout(TIME_LIMIT_MS);
   const signal = AbortSignal.any([ended.signal, late, ...(cancelled ? [cancelled] : [])]);
-  const pace = pacer(signal);
+  const pace = new Pacer(signal);
   const seen = new Set<string>();
   try {
     for await (const each of candidates(discover(sources).found.filter(mayBeWanted), query, signal)) {
-      await pace();
+      if (pace.isDue()) await pace.pause();
       const hit = examine(each, query, outcome);
       if (!hit || seen.has(keyOf(hit)) || (ids && !ids.has(hit.id))) continue;
       outcome.more = seen.size === limit;

@@ -22,7 +22,7 @@ export const claudeCode: Source = {
   noise: new RegExp(`${BOOKKEEPING.source}|${ATTACHMENT.source}|"content":\\[\\{"(?:tool_use_id|type":"tool_)`),
   find: (root, finder) =>
     finder.files(root, ANY, /\.jsonl$/).map((file) => ({
-      files: [file.path],
+      files: () => [file.path],
       describe: () => (file.name.startsWith("agent-") ? "subagent" : describe(file)),
       read: () => read(file.path),
       ...file,
@@ -93,13 +93,17 @@ interface Node extends Link {
 function read(path: string): Rows {
   const rows = new Rows();
   const byId = new Map<unknown, Node>();
+  const summaries: Fields[] = [];
   for (const { toolUseResult: _, ...record } of records(path, rows, { skip: (head) => BOOKKEEPING.test(head) })) {
+    if (record.type === "summary") summaries.push(record);
     if (!record.uuid || record.isSidechain || byId.has(record.uuid)) continue;
     const afterCompaction = record.subtype === "compact_boundary";
     const parent = afterCompaction ? (record.logicalParentUuid ?? undefined) : record.parentUuid;
     byId.set(record.uuid, { id: record.uuid, parent, record, message: fields(record.message) });
     if (record.subtype === "away_summary") rows.summary = string(record.content);
   }
+  // Older versions also put the summaries of other conversations here.
+  rows.summary ||= string(summaries.findLast(({ leafUuid }) => byId.has(leafUuid))?.summary) || undefined;
   const nodes = [...byId.values()];
   const leaf = nodes.findLastIndex(({ record }) => record.type === "assistant" || record.type === "user");
   const branch = new Set(branchTo(nodes, leaf < 0 ? leaf : lastOnBranch(nodes, leaf)));

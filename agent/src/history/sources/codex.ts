@@ -2,8 +2,9 @@ import { sep } from "node:path";
 import { type Fields, fields, list, parseJson, promptOf, string, textOf, time } from "../json.ts";
 import { firstPrompt, Rows } from "../rows.ts";
 import { type Facts, Skip, type Source, type Stored } from "../source.ts";
-import { type Finder, type FoundFile, folderFrom, groupBy } from "../storage/finder.ts";
-import { type Damage, lastTimestamp, MOST_BYTES, records } from "../storage/json-files.ts";
+import { type Finder, type FoundFile, folderFrom } from "../storage/finder.ts";
+import { type Damage, HEAD_BYTES, lastTimestamp, MOST_BYTES, records } from "../storage/json-files.ts";
+import { peek } from "../storage/peek.ts";
 
 /** The first id is the thread's. A rewind starts a further file, which has an id of its own too. */
 const ROLLOUT = /^rollout-.{19}-([^_.]+)(?:_([^.]+))?\.jsonl(?:\.zst)?$/;
@@ -18,13 +19,25 @@ const UNSPOKEN = new RegExp(
   `${RECORD}(?!event_msg","payload":\\{"type":"(?:user_message|agent_message|item_completed)")|"item":\\{"type":"(?!UserMessage|AgentMessage)`,
 );
 const IDE_REQUEST = "## My request for Codex:";
+/** Nearly all of a header, and half the time that a listing would take. */
+const INSTRUCTIONS = Buffer.from('"base_instructions":{"text":"');
+/** A rollout that takes over records goes on counting from them. */
+const COUNTS_FROM_ZERO = /^\{"timestamp":"[^"]*",(?:"ordinal":0,)?"type"/;
 
-/** Rollouts by their own id. */
-type Rollouts = Map<string, FoundFile>;
+interface Rollout {
+  id: string;
+  thread: string;
+  packed: boolean;
+  file: FoundFile;
+}
 
-const threadId = ({ name }: FoundFile): string => ROLLOUT.exec(name)?.[1] ?? "";
-const rolloutId = (file: FoundFile): string => ROLLOUT.exec(file.name)?.[2] ?? threadId(file);
-const isPacked = ({ name }: FoundFile): boolean => name.endsWith(".zst");
+/** By their own id. */
+type Rollouts = Map<unknown, Rollout>;
+
+function toRollout(file: FoundFile): Rollout {
+  const [, thread = "", id = thread] = ROLLOUT.exec(file.name) ?? [];
+  return { id, thread, packed: file.name.endsWith(".zst"), file };
+}
 
 export const codex: Source = {
   roots: () => [folderFrom("CODEX_HOME", ".codex")],
@@ -35,24 +48,52 @@ export const codex: Source = {
       ...finder.files(root, "sessions", NUMBER, NUMBER, NUMBER, ROLLOUT),
     ];
     const rollouts: Rollouts = new Map();
-    for (const file of found)
-      if (!isPacked(file) || !rollouts.has(rolloutId(file))) rollouts.set(rolloutId(file), file);
-    const threads = groupBy([...rollouts.values()], threadId);
-    finder.hidden += found.length - threads.size;
-    const names = threadNames(root, finder);
-    return [...threads].map(([id, files]): Stored => {
+    const newest = new Map<string, Rollout>();
+    for (const rollout of found.map(toRollout)) {
+      if (rollout.packed && rollouts.has(rollout.id)) continue;
+      rollouts.set(rollout.id, rollout);
       // These ids sort by time.
-      const file = files.reduce((a, b) => (rolloutId(b) > rolloutId(a) ? b : a));
+      if (rollout.id >= (newest.get(rollout.thread)?.id ?? "")) newest.set(rollout.thread, rollout);
+    }
+    finder.hidden += found.length - newest.size;
+    const names = threadNames(root, finder);
+    return Array.from(newest.values(), (rollout): Stored => {
+      const { path, size, modified, stamp } = rollout.file;
+      const name = names.get(rollout.thread);
       return {
-        files: files.some(isPacked) ? undefined : files.map(({ path }) => path),
-        describe: () => describe(file, rollouts, names.get(id)),
-        read: () => read(file, rollouts),
-        ...file,
-        stamp: `${file.stamp}:${names.get(id) ?? ""}`,
+        path,
+        size,
+        modified,
+        stamp: name ? `${stamp}:${name}` : stamp,
+        files: () => filesOf(rollout, rollouts),
+        describe: () => describe(rollout, rollouts, name),
+        read: () => read(rollout, rollouts),
       };
     });
   },
 };
+
+const baseOf = (header: Fields | undefined): Fields => fields(fields(header?.payload).history_base);
+
+/** The paths of rollouts that are known to inherit nothing, which no later line can change. */
+const whole = new Set<string>();
+
+/** A rollout and all that it inherits from, unless one of them is packed. */
+function filesOf(start: Rollout, rollouts: Rollouts): string[] | undefined {
+  const paths: string[] = [];
+  for (let next: Rollout | undefined = start; next && !paths.includes(next.file.path); ) {
+    if (next.packed) return undefined;
+    const path: string = next.file.path;
+    paths.push(path);
+    if (whole.has(path) || COUNTS_FROM_ZERO.test(peek(path, 0, HEAD_BYTES).toString("latin1"))) {
+      whole.add(path);
+      break;
+    }
+    const [header] = records(path, { partial: false }, { ballast: INSTRUCTIONS });
+    next = rollouts.get(baseOf(header).thread_id);
+  }
+  return paths;
+}
 
 function threadNames(root: string, finder: Finder): Map<unknown, string> {
   const path = `${root}${sep}session_index.jsonl`;
@@ -62,20 +103,21 @@ function threadNames(root: string, finder: Finder): Map<unknown, string> {
 
 /** A thread's own header, then its records: those that a fork or a rewind took over by reference, and then its own. */
 function* thread(
-  file: FoundFile,
+  rollout: Rollout,
   rollouts: Rollouts,
   damage: Damage,
   skip: RegExp,
-  seen = new Set([file]),
+  seen = new Set([rollout]),
 ): Generator<Fields> {
   let opened = false;
-  for (const record of records(file.path, damage, { skip: (head) => opened && skip.test(head) })) {
+  const reading = { skip: (head: string): boolean => opened && skip.test(head), ballast: INSTRUCTIONS };
+  for (const record of records(rollout.file.path, damage, reading)) {
     yield record;
     if (opened) continue;
     opened = true;
-    const { thread_id, end_ordinal_exclusive: end } = fields(fields(record.payload).history_base);
+    const { thread_id, end_ordinal_exclusive: end } = baseOf(record);
     if (!thread_id) continue;
-    const base = rollouts.get(string(thread_id));
+    const base = rollouts.get(thread_id);
     if (!base || seen.has(base)) damage.partial = true;
     else {
       for (const inherited of thread(base, rollouts, damage, skip, seen.add(base))) {
@@ -87,10 +129,10 @@ function* thread(
   }
 }
 
-function describe(file: FoundFile, rollouts: Rollouts, name: string | undefined): Facts | "subagent" {
+function describe(rollout: Rollout, rollouts: Rollouts, name: string | undefined): Facts | "subagent" {
   const rows = new Rows();
   let header: Fields | undefined;
-  for (const record of thread(file, rollouts, rows, UNSPOKEN)) {
+  for (const record of thread(rollout, rollouts, rows, UNSPOKEN)) {
     if (!header && record.type !== "session_meta") break;
     header ??= fields(record.payload);
     if (header.thread_source === "subagent" || "subagent" in fields(header.source)) return "subagent";
@@ -98,22 +140,23 @@ function describe(file: FoundFile, rollouts: Rollouts, name: string | undefined)
     if (name || rows.items.at(-1)?.type === "user") break;
   }
   if (!header) throw new Skip("unknownFormat");
-  const id = string(header.id) || threadId(file);
+  const id = string(header.id) || rollout.thread;
+  const { path, size } = rollout.file;
   return {
     id,
     title: name || firstPrompt(rows.items),
     cwd: string(header.cwd),
     branch: string(fields(header.git).branch),
     createdAt: time(header.timestamp),
-    updatedAt: isPacked(file) ? undefined : lastTimestamp(file.path, file.size),
+    updatedAt: rollout.packed ? undefined : lastTimestamp(path, size),
     resume: ["codex", "resume", id],
-    partial: rows.partial || file.size > MOST_BYTES,
+    partial: rows.partial || size > MOST_BYTES,
   };
 }
 
-function read(file: FoundFile, rollouts: Rollouts): Rows {
+function read(rollout: Rollout, rollouts: Rollouts): Rows {
   const rows = new Rows();
-  for (const record of thread(file, rollouts, rows, UNREAD)) add(rows, record);
+  for (const record of thread(rollout, rollouts, rows, UNREAD)) add(rows, record);
   return rows;
 }
 

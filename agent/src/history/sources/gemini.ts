@@ -26,7 +26,7 @@ export const gemini: Source = {
     finder.hidden += found.length - copies.size;
     return [...copies.values()].map((files): Stored => {
       const file = files.reduce((a, b) => ((b.name.length - a.name.length || b.modified - a.modified) > 0 ? b : a));
-      return { ...file, files: [file.path], describe: () => describe(root, file), read: () => replay(file).rows };
+      return { ...file, files: () => [file.path], describe: () => describe(root, file), read: () => replay(file).rows };
     });
   },
 };

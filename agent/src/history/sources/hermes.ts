@@ -44,7 +44,7 @@ function inHome(home: string, finder: Finder, program: string[]): Stored[] {
     const load = (rows: Rows): Fields[] =>
       file.name.endsWith(".json") ? objects(readObject(file.path).messages) : [...records(file.path, rows)];
     return {
-      files: [file.path],
+      files: () => [file.path],
       describe() {
         const rows = new Rows();
         const messages = load(rows);

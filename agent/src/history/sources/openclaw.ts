@@ -107,7 +107,7 @@ function inFiles(folder: string, finder: Finder, program: string[]): Stored[] {
       spawned: Boolean(entry.spawnedBy),
     };
     return {
-      files: [file.path],
+      files: () => [file.path],
       describe() {
         const [header] = records(file.path, { partial: false });
         if (header?.type !== "session" || !header.id) throw new Skip("unknownFormat");

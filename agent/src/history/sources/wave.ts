@@ -17,7 +17,7 @@ export const wave: Source = {
       .replace(/\s+/g, "_"),
   find: (root, finder) =>
     finder.files(root, ANY, /\.jsonl$/).map((file) => ({
-      files: [file.path],
+      files: () => [file.path],
       describe: () => (file.name.startsWith("subagent-") ? "subagent" : describe(file)),
       read: () => read(file.path),
       ...file,

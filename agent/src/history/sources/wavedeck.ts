@@ -9,10 +9,10 @@ import { MOST_BYTES } from "../storage/json-files.ts";
 
 export const wavedeck: Source = {
   roots: () => [transcriptFolder()],
-  noise: /^\{"type":"(?:session|state|result|note|notice|compaction)"/,
+  noise: /^\{"type":"(?:session|state|result|note|notice|compaction|changes|review|rewind)"/,
   find: (root, finder) =>
     finder.files(root, /\.jsonl$/).map((file) => ({
-      files: [file.path],
+      files: () => [file.path],
       describe: () => describe(file),
       read: () => read(file),
       ...file,
@@ -22,9 +22,17 @@ export const wavedeck: Source = {
 function describe({ name, size, modified }: FoundFile): Facts {
   const id = basename(name, ".jsonl");
   if (!Id.safeParse(id).success) throw new Skip("unknownFormat");
-  const { title, cwd, createdAt, problem } = summarize({ id, size, updatedAt: modified });
+  const { title, cwd, createdAt, worktree, problem } = summarize({ id, size, updatedAt: modified });
   if (problem) throw new Skip(problem.code === "storage" ? "unreadable" : "unknownFormat");
-  return { id, title, cwd, createdAt, partial: size > MOST_BYTES };
+  return {
+    id,
+    title,
+    cwd,
+    project: worktree?.repository,
+    branch: worktree?.branch,
+    createdAt,
+    partial: size > MOST_BYTES,
+  };
 }
 
 /** The very rows that the chat shows, so that a hit's id finds its message there. */

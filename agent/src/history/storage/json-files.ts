@@ -2,10 +2,13 @@ import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync } from
 import { Decompress } from "fzstd";
 import { type Fields, fields, isFields, parseJson, time } from "../json.ts";
 import { Skip } from "../source.ts";
+import { peek } from "./peek.ts";
 
 const MiB = 1024 * 1024;
 const CHUNK = 256 * 1024;
 const NEWLINE = 0x0a;
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
 const CLOSING_BRACE = 0x7d;
 const LONGEST_LINE = 64 * MiB;
 
@@ -22,16 +25,19 @@ export interface Reading {
   /** Sees the start of each line, and spares the parsing of most. */
   skip?(head: string): boolean;
   mostBytes?: number;
+  /** Ends in the opening quote of a long string that nobody needs. In the first record, that string is read as empty. */
+  ballast?: Buffer;
 }
 
 /** The objects of a JSON Lines file, plain or zstd, in bounded memory. */
 export function* records(
   path: string,
   damage: Damage,
-  { skip, mostBytes = MOST_BYTES }: Reading = {},
+  { skip, mostBytes = MOST_BYTES, ballast }: Reading = {},
 ): Generator<Fields> {
   let pieces: Buffer[] = [];
   let length = 0;
+  let first = true;
   const finish = (chunk: Buffer, start: number, end: number): Fields | undefined => {
     if (length > 0) {
       const line = length > LONGEST_LINE ? undefined : Buffer.concat([...pieces, chunk.subarray(start, end)]);
@@ -41,7 +47,9 @@ export function* records(
     }
     const looksWhole = chunk[end - 1] === CLOSING_BRACE;
     if (looksWhole && skip?.(chunk.toString("latin1", start, Math.min(end, start + HEAD_BYTES)))) return undefined;
-    const text = chunk.toString("utf8", start, end).trim();
+    const line = chunk.subarray(start, end);
+    const text = (first && ballast ? without(ballast, line) : line.toString()).trim();
+    first = false;
     const record = text && parseJson(text);
     if (isFields(record)) return record;
     damage.partial ||= text !== "";
@@ -60,6 +68,18 @@ export function* records(
   }
   const last = length > 0 && finish(Buffer.alloc(0), 0, 0);
   if (last) yield last;
+}
+
+function without(ballast: Buffer, line: Buffer): string {
+  const at = line.indexOf(ballast);
+  if (at < 0) return line.toString();
+  const start = at + ballast.length;
+  for (let end = line.indexOf(QUOTE, start); end >= 0; end = line.indexOf(QUOTE, end + 1)) {
+    let escapes = 0;
+    while (line[end - escapes - 1] === BACKSLASH) escapes++;
+    if (escapes % 2 === 0) return line.toString("utf8", 0, start) + line.toString("utf8", end);
+  }
+  return line.toString();
 }
 
 /** Allocating a buffer per file costs more than reading the file. */
@@ -135,16 +155,12 @@ export function readOptionalObject(path: string): Fields {
   }
 }
 
-const tail = Buffer.allocUnsafe(16 * 1024);
+const TAIL_BYTES = 16 * 1024;
+const TIMESTAMP = Buffer.from('"timestamp":');
 
 /** The last time that a log mentions. Unlike the file's own, it survives a copy to another machine. */
 export function lastTimestamp(path: string, size: number): number | undefined {
-  const fd = openSync(path, "r");
-  try {
-    const end = tail.subarray(0, readSync(fd, tail, 0, tail.length, Math.max(0, size - tail.length)));
-    const at = end.lastIndexOf('"timestamp":');
-    return at < 0 ? undefined : time(parseJson(/:\s*("[^"]+"|[\d.]+)/.exec(end.toString("latin1", at, at + 60))?.[1]));
-  } finally {
-    closeSync(fd);
-  }
+  const end = peek(path, Math.max(0, size - TAIL_BYTES), TAIL_BYTES);
+  const at = end.lastIndexOf(TIMESTAMP);
+  return at < 0 ? undefined : time(parseJson(/:\s*("[^"]+"|[\d.]+)/.exec(end.toString("latin1", at, at + 60))?.[1]));
 }
