@@ -1,4 +1,4 @@
-import { appendFileSync, chmodSync, rmSync } from "node:fs";
+import { appendFileSync, chmodSync, readFileSync, rmSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import axe from "axe-core";
 import { claude, claudeLog, claudePath, codex, codexLog, codexPath, jsonl } from "../../agent/test/history/records.ts";
@@ -88,6 +88,33 @@ test("the keyboard moves through projects and conversations, which can be filter
   await expect(view.rows).toHaveText([/Tidy the notes/]);
   await view.list.press("q");
   await expect(app.composer).toBeFocused();
+});
+
+test("one list stays one list after a reload", async ({ view, app, page, box }) => {
+  await app.button("Filter and layout").click();
+  await page.getByRole("menuitemradio", { name: "One list" }).click();
+  await expect.poll(async () => (await box.stdio().client.request("preference/get", {})).historyLayout).toBe("flat");
+  await page.reload();
+  await app.button("History").click();
+  await expect(view.rows).toHaveCount(3);
+  await expect(view.projects).toBeHidden();
+});
+
+test("one Chinese character is searched for", async ({ view, box }) => {
+  box.write({ [claudePath("tax")]: claudeLog(box.project, "What is missing?", "还差税。") }, box.home);
+  await view.search.fill("税");
+  await expect(view.rows).toHaveText([/What is missing/]);
+});
+
+test("it goes on following the disk after its reader has crashed", async ({ view, app, box }) => {
+  test.skip(process.platform !== "linux");
+  const { pid } = app.server.process;
+  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").trim().split(" ");
+  const reader = children.find((child) => readFileSync(`/proc/${child}/cmdline`, "utf8").includes("history-worker"));
+  await app.shows("Message 4399.");
+  process.kill(Number(reader), "SIGKILL");
+  rmSync(join(box.home, codexPath("notes")));
+  await expect(view.rows).toHaveCount(2);
 });
 
 test("it follows the disk, and says what it skipped", async ({ view, app, box, page }) => {

@@ -31,11 +31,17 @@ export const historyHandlers: Pick<Handlers, keyof typeof historyRequests> = {
     new Promise((resolve, reject) => {
       const ended = new AbortController();
       peer.follow(WATCH, () => ended.abort());
+      let answered = false;
       const following = run("follow", {}, ended.signal, (change) => {
         void peer.notify("history/changed", change);
-        if (change.reports) resolve();
+        answered ||= change.reports !== undefined;
+        if (answered) resolve();
       });
-      following.catch((error) => (ended.signal.aborted ? resolve() : reject(error)));
+      following.catch((error) => {
+        if (ended.signal.aborted) resolve();
+        else if (answered) void peer.notify("history/interrupted", {});
+        else reject(error);
+      });
     }),
   "history/unwatch": (_, { peer }) => peer.follow(WATCH),
 

@@ -3,6 +3,7 @@ import { useAtomValue, useSetAtom } from "jotai";
 import type { ReactNode } from "react";
 import { formatMoment } from "../i18n/format.ts";
 import { languageAtom } from "../i18n/messages.ts";
+import { historyLayoutAtom } from "../preferences/preferences.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import type { Host } from "../rpc/host.ts";
 import { Button } from "../ui/Button.tsx";
@@ -10,7 +11,7 @@ import { Icon } from "../ui/Icon.tsx";
 import { Loading } from "../ui/Loading.tsx";
 import { baseName, parentOf, withTilde } from "../ui/paths.ts";
 import { VirtualListbox } from "../ui/VirtualListbox.tsx";
-import { type Column, chosenAtom, type Listed, layoutAtom, type Project, projectAtom } from "./browsing.ts";
+import { type Column, chosenAtom, type Listed, type Project, projectAtom, projectOf } from "./browsing.ts";
 import { catalogOf } from "./catalog.ts";
 import { useMessages } from "./messages.ts";
 import { type ContentSearch, MOST_HITS } from "./useContentSearch.ts";
@@ -81,7 +82,7 @@ export function SessionColumn({ host, project, rows, chosen, search, goTo }: Ses
   const nameOf = useProjectName();
   const language = useAtomValue(languageAtom);
   const choose = useSetAtom(chosenAtom);
-  const grouped = useAtomValue(layoutAtom) === "grouped";
+  const grouped = useAtomValue(historyLayoutAtom) === "grouped";
   const catalog = catalogOf(host);
   const problem = useAtomValue(catalog.problemAtom);
   const progress = useAtomValue(catalog.progressAtom);
@@ -108,9 +109,9 @@ export function SessionColumn({ host, project, rows, chosen, search, goTo }: Ses
           onChoose={({ key }) => choose(key)}
           onClick={() => goTo("detail")}
         >
-          {({ session: { title, source, cwd, updatedAt }, snippets }) => (
+          {({ session, snippets }) => (
             <>
-              <div className="truncate">{title}</div>
+              <div className="truncate">{session.title}</div>
               {snippets?.[0] && (
                 <div className="history-snippet muted small">
                   <SnippetText snippet={snippets[0]} />
@@ -118,10 +119,10 @@ export function SessionColumn({ host, project, rows, chosen, search, goTo }: Ses
               )}
               <div className="line muted small">
                 <span className="grow truncate">
-                  {historySourceNames[source]}
-                  {project.key === null && cwd && ` · ${baseName(cwd)}`}
+                  {historySourceNames[session.source]}
+                  {project.key === null && session.cwd && ` · ${baseName(projectOf(session))}`}
                 </span>{" "}
-                {formatMoment(updatedAt, language)}
+                {formatMoment(session.updatedAt, language)}
               </div>
             </>
           )}

@@ -2,6 +2,7 @@ import "./history.css";
 import { useAtom, useAtomValue } from "jotai";
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef } from "react";
 import { flushSync } from "react-dom";
+import { historyLayoutAtom } from "../preferences/preferences.ts";
 import type { Host } from "../rpc/host.ts";
 import { TerminalPanel } from "../terminal/TerminalPanel.tsx";
 import {
@@ -9,9 +10,9 @@ import {
   type Column,
   chosenAtom,
   columnAtom,
-  layoutAtom,
   type Project,
   projectAtom,
+  projectOf,
   projectsOf,
   queryAtom,
   sourceAtom,
@@ -31,7 +32,7 @@ export default function HistoryView({ host, onLeave }: { host: Host; onLeave(): 
   const sessions = useAtomValue(catalog.sessionsAtom);
   const query = useAtomValue(queryAtom);
   const source = useAtomValue(sourceAtom);
-  const grouped = useAtomValue(layoutAtom) === "grouped";
+  const grouped = useAtomValue(historyLayoutAtom) === "grouped";
   const search = useContentSearch(host, query, source);
 
   const matching = useMemo(
@@ -42,7 +43,7 @@ export default function HistoryView({ host, onLeave }: { host: Host; onLeave(): 
   const projectKey = useAtomValue(projectAtom);
   const project = (projects.find(({ key }) => grouped && key === projectKey) ?? projects[0]) as Project;
   const rows = useMemo(
-    () => (project.key === null ? matching : matching.filter(({ session }) => (session.cwd ?? "") === project.key)),
+    () => (project.key === null ? matching : matching.filter(({ session }) => projectOf(session) === project.key)),
     [matching, project.key],
   );
   const [chosenKey, setChosenKey] = useAtom(chosenAtom);

@@ -2,11 +2,12 @@ import { historySourceNames } from "@wavedeck/protocol";
 import { useAtom, useAtomValue, useSetAtom } from "jotai";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { ide } from "../ide/ide.ts";
+import { historyLayoutAtom, historyLayouts } from "../preferences/preferences.ts";
 import type { Host } from "../rpc/host.ts";
 import { NewTerminalButton } from "../terminal/TerminalPanel.tsx";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Menu, MenuChoices } from "../ui/Menu.tsx";
-import { type Column, chosenAtom, columnAtom, layoutAtom, projectAtom, queryAtom, sourceAtom } from "./browsing.ts";
+import { type Column, chosenAtom, columnAtom, projectAtom, queryAtom, sourceAtom } from "./browsing.ts";
 import { catalogOf } from "./catalog.ts";
 import { useMessages } from "./messages.ts";
 import { SourcesDialog } from "./SourcesDialog.tsx";
@@ -21,7 +22,7 @@ export function Toolbar({ host, goTo, onLeave }: ToolbarProps): ReactNode {
   const t = useMessages();
   const [query, setQuery] = useAtom(queryAtom);
   const [source, setSource] = useAtom(sourceAtom);
-  const [layout, setLayout] = useAtom(layoutAtom);
+  const [layout, setLayout] = useAtom(historyLayoutAtom);
   const [project, setProject] = useAtom(projectAtom);
   const setChosen = useSetAtom(chosenAtom);
   const setColumn = useSetAtom(columnAtom);
@@ -88,7 +89,7 @@ export function Toolbar({ host, goTo, onLeave }: ToolbarProps): ReactNode {
         <MenuChoices
           label={t.layout}
           value={layout}
-          choices={(["grouped", "flat"] as const).map((value) => ({ value, label: t.layouts[value] }))}
+          choices={historyLayouts.map((value) => ({ value, label: t.layouts[value] }))}
           onChange={setLayout}
         />
       </Menu>

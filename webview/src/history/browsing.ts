@@ -13,7 +13,6 @@ export type Column = "projects" | "sessions" | "detail";
 /** Where the user is. It outlives the view, so that they come back to the same place. */
 export const queryAtom = atom("");
 export const sourceAtom = atom<HistorySource | "all">("all");
-export const layoutAtom = atom<"grouped" | "flat">("grouped");
 export const projectAtom = atom<string | null>(null);
 export const chosenAtom = atom<string | null>(null);
 /** The one in front, where not all fit. */
@@ -31,11 +30,13 @@ export interface Project {
   count: number;
 }
 
+export const projectOf = ({ project, cwd }: HistorySession): string => project ?? cwd ?? "";
+
 const labels = new WeakMap<HistorySession, string>();
 
 function labelOf(session: HistorySession): string {
-  const { title, cwd, source } = session;
-  const label = labels.get(session) ?? `${title}\n${cwd ?? ""}\n${historySourceNames[source]}`.toLowerCase();
+  const { title, source } = session;
+  const label = labels.get(session) ?? `${title}\n${projectOf(session)}\n${historySourceNames[source]}`.toLowerCase();
   labels.set(session, label);
   return label;
 }
@@ -65,6 +66,6 @@ export function withHits(labelled: HistorySession[], hits: HistoryHit[], all: Hi
 /** All together first, then each folder in the order of its first conversation. */
 export function projectsOf(rows: Listed[]): Project[] {
   const counts = new Map<string, number>();
-  for (const { session } of rows) counts.set(session.cwd ?? "", (counts.get(session.cwd ?? "") ?? 0) + 1);
+  for (const { session } of rows) counts.set(projectOf(session), (counts.get(projectOf(session)) ?? 0) + 1);
   return [{ key: null, count: rows.length }, ...[...counts].map(([key, count]) => ({ key, count }))];
 }

@@ -35,6 +35,7 @@ export class Catalog {
   watch(): () => void {
     const subscription = new AbortController();
     this.host.on("history/changed", (change) => this.apply(change), subscription.signal);
+    this.host.on("history/interrupted", () => this.scan(), subscription.signal);
     this.host.whenConnected(() => this.scan(), subscription.signal);
     return () => {
       subscription.abort();

@@ -5,7 +5,8 @@ import type { Host } from "../rpc/host.ts";
 
 export const MOST_HITS = 200;
 const TYPING_MS = 150;
-const SHORTEST_QUERY = 2;
+/** One letter is in every message, but one ideograph is a word. */
+const WORTH_ASKING = /..|\p{Ideographic}/su;
 
 interface Outcome {
   hits: HistoryHit[];
@@ -28,7 +29,7 @@ export function useContentSearch(host: Host, text: string, source: HistorySource
   const connected = useAtomValue(host.statusAtom) === "connected";
   const query = text.trim().slice(0, limits.searchText);
   const [attempt, setAttempt] = useState(0);
-  const key = query.length < SHORTEST_QUERY ? null : JSON.stringify([query, source, attempt]);
+  const key = WORTH_ASKING.test(query) ? JSON.stringify([query, source, attempt]) : null;
   const [state, setState] = useState<Outcome & { key?: string }>(NOT_BEGUN);
 
   useEffect(() => {

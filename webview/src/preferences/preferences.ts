@@ -5,12 +5,18 @@ import { store } from "../rpc/store.ts";
 
 export const themes = ["system", "light", "dark"] as const;
 export const languages = ["system", "en", "zh-CN"] as const;
+export const historyLayouts = ["grouped", "flat"] as const;
 
 export const themeAtom = atom<(typeof themes)[number]>("system");
+export const historyLayoutAtom = atom<(typeof historyLayouts)[number]>("grouped");
 
-/** Keeps the theme and the language in step with the agent's copy, and the document in step with both. */
+/** Keeps these choices in step with the agent's copy, and the document in step with the theme and the language. */
 export function syncPreferences(): void {
-  const restorers = [persist("theme", themeAtom, themes), persist("language", chosenLanguageAtom, languages)];
+  const restorers = [
+    persist("theme", themeAtom, themes),
+    persist("language", chosenLanguageAtom, languages),
+    persist("historyLayout", historyLayoutAtom, historyLayouts),
+  ];
   const load = async (): Promise<void> => {
     const saved = await localHost.request("preference/get", {}).catch(() => ({}));
     for (const restore of restorers) restore(saved);
