@@ -174,8 +174,10 @@ export class Runner {
 
   private async begin(message: Queued): Promise<void> {
     const { LiveTurn } = await import("./turn.ts");
-    realFolder(this.session.cwd);
-    this.session.reloadSettings();
+    const { cwd, settings } = this.session;
+    realFolder(cwd);
+    // Sending has just read them, unless the message has waited in the queue or another process moved the session.
+    if (this.queue.some(({ id }) => id === message.id) || settings.cwd !== cwd) this.session.reloadSettings();
     const turn = new LiveTurn(this.session);
     if (turn.knows(message.id)) return;
     this.turn = turn;

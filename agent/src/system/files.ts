@@ -39,6 +39,8 @@ export function storageError(verb: "read" | "write", path: string, error: unknow
 /** A text file without its byte order mark, or undefined if there is no such file. */
 export function readText(path: string): string | undefined {
   try {
+    // Most settings files are absent, and an exception costs several times as much as a look.
+    if (!statSync(path, { throwIfNoEntry: false })) return undefined;
     return new TextDecoder().decode(readFileSync(path));
   } catch (error) {
     if (isMissing(error)) return undefined;
@@ -69,7 +71,8 @@ export function writePrivate(path: string, data: string | Uint8Array): void {
 /** For caches and conveniences, where a missing or damaged file simply means starting afresh. */
 export function readCache<T>(path: string, schema: z.ZodMiniType<T>): T | undefined {
   try {
-    return schema.parse(JSON.parse(readFileSync(path, "utf8")));
+    const text = readText(path);
+    return text === undefined ? undefined : schema.parse(JSON.parse(text));
   } catch {
     return undefined;
   }

@@ -21,8 +21,10 @@ export const tools: Tool[] = [
   exitPlanMode,
 ];
 
-export function toolSpecs(): { name: string; description: string; parameters: Record<string, unknown> }[] {
-  return tools.map(({ name, description, schema }) => {
+let specs: { name: string; description: string; parameters: Record<string, unknown> }[] | undefined;
+
+export function toolSpecs(): NonNullable<typeof specs> {
+  specs ??= tools.map(({ name, description, schema }) => {
     // Gemini rejects `$schema`, and llama.cpp spells every bound out in its grammar.
     const { $schema: _, ...parameters } = z.toJSONSchema(schema, {
       io: "input",
@@ -33,4 +35,5 @@ export function toolSpecs(): { name: string; description: string; parameters: Re
     });
     return { name, description, parameters };
   });
+  return specs;
 }

@@ -22,6 +22,9 @@ const MOST_NAMED = 200;
 /** For each call that is running in this process, the files that other calls have set out to write meanwhile. */
 const running = new Set<{ own: string[]; others: Set<string> }>();
 
+/** Sessions in one folder share its snapshots, so one warm-up serves them all. */
+const warmedUp = new Set<string>();
+
 /** Records what a session's calls do to files, whichever tool they use. */
 export class Recorder {
   private snapshots?: { cwd: string; ready: Promise<Snapshots> };
@@ -30,7 +33,8 @@ export class Recorder {
 
   /** The first snapshot of a folder reads every file. Done while the model thinks, it keeps no command waiting. */
   warmUp(cwd: string): void {
-    if (this.snapshots?.cwd === cwd) return;
+    if (warmedUp.has(cwd)) return;
+    warmedUp.add(cwd);
     this.snapshotsOf(cwd)
       .then((snapshots) => (existsSync(`${snapshots.root}/.git`) ? snapshots.take() : undefined))
       .catch(() => {});
