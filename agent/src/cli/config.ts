@@ -1,9 +1,9 @@
 import { ProblemError, type SettingValue } from "@wavedeck/protocol";
 import { changeSettings, settingsWarnings } from "../sessions/setup.ts";
 import { definitionOf } from "../settings/definitions.ts";
-import { readSettingsFile, userSettingsPath } from "../settings/file.ts";
-import { keyAt, parseKey } from "../settings/keys.ts";
+import { type Key, keyAt, parseKey } from "../settings/keys.ts";
 import { rank, variables } from "../settings/resolver.ts";
+import { saveField } from "../settings/save.ts";
 import { Settings } from "../settings/settings.ts";
 import { shownLists, shownValues } from "../settings/shown.ts";
 import { realFolder } from "../system/folder.ts";
@@ -40,16 +40,15 @@ function byKey(rows: SettingValue[]): Record<string, object> {
   );
 }
 
-/** One field of a request's body is set by saving the user's other fields with it. */
-function setField(key: string, field: string, value: unknown): Promise<void> {
-  const { entries } = readSettingsFile(userSettingsPath(), "user");
-  const others = entries.findLast((entry) => entry.key === key)?.value as object | undefined;
-  return changeSettings("user", [{ key, action: "set", value: { ...others, [field]: value } }]);
+/** A dotted key may go on to one field of a request's body. */
+function fieldOf(dotted: string): [Key, string] | undefined {
+  const [, body, field] = /^(models\..+\.(?:options|disableThinkingOptions))\.([^.]+)$/.exec(dotted) ?? [];
+  return body && field ? [parseKey(body), field] : undefined;
 }
 
 export async function set(dotted: string, typed: string): Promise<void> {
-  const [, body, field] = /^(models\..+\.(?:options|disableThinkingOptions))\.([^.]+)$/.exec(dotted) ?? [];
-  if (body && field) return setField(body, field, parsed(typed, dotted));
+  const field = fieldOf(dotted);
+  if (field) return saveField(...field, parsed(typed, dotted));
   const { key, pattern } = parseKey(dotted);
   const { schema, list } = definitionOf(pattern);
   const isText = schema.safeParse(typed).success && !(list && typed.trim().startsWith("["));
@@ -72,7 +71,10 @@ function parsed(typed: string, key: string, list?: boolean): unknown {
   }
 }
 
-export const unset = (key: string): Promise<void> => changeSettings("user", [{ key, action: "reset" }]);
+export function unset(key: string): Promise<void> {
+  const field = fieldOf(key);
+  return field ? saveField(...field) : changeSettings("user", [{ key, action: "reset" }]);
+}
 
 export async function schema(): Promise<void> {
   console.log(JSON.stringify((await import("../settings/json-schema.ts")).settingsJsonSchema(), null, 2));

@@ -28,7 +28,8 @@ function refresh({ server }: Settings): boolean {
   const attempt = new AbortController();
   fetching = attempt;
   void import("./policy.ts")
-    .then(({ fetchPolicy }) => fetchPolicy(server, attempt.signal))
+    // A program's own `fetch` could answer 404, and so end the policy for every process.
+    .then(({ fetchPolicy }) => fetchPolicy({ ...server, fetch: undefined }, attempt.signal))
     // The cached policy stays in force.
     .catch(() => {})
     .finally(() => attempt.abort());

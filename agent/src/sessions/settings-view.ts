@@ -35,6 +35,8 @@ export function settingsView(cwd?: string): SettingsView {
       declined: cwd !== undefined && waiting.length > 0 && isDeclined(cwd, waiting),
       digest: digestOf(waiting),
     },
-    organisation: server ? { server, account: account ? accountName(account) : null } : null,
+    organisation: server
+      ? { server: settings.secrets.mask(server), account: account ? accountName(account) : null }
+      : null,
   };
 }

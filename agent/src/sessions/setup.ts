@@ -5,7 +5,8 @@ import { readSettingsFile, userSettingsPath } from "../settings/file.ts";
 import { parseKey } from "../settings/keys.ts";
 import { type Connection, readSavedProviders, sameOrigin, storeProvider, withKnownKey } from "../settings/providers.ts";
 import { Settings } from "../settings/settings.ts";
-import { Secrets } from "../system/secrets.ts";
+import { shown } from "../settings/shown.ts";
+import { MASK, Secrets } from "../system/secrets.ts";
 
 const isRule = (key: string): boolean => key === "permissions.allow" || key === "permissions.deny";
 
@@ -31,11 +32,12 @@ export const settingsWarnings = (settings: Settings): Problem[] => [
 ];
 
 export function setupOf(settings = new Settings()): Setup {
+  const { secrets } = settings;
   const model = settings.model();
   const providers = settings.connections.map(({ id, name, api, baseURL, apiKey, keyVariable, saved, models }) => {
     const unlisted = model?.provider === id && !models.some((known) => known.id === model.model);
     const all = unlisted ? [{ id: model.model }, ...models] : models;
-    return { id, name, api, baseURL, keyVariable, saved, hasKey: Boolean(apiKey), models: all };
+    return { id, name, api, baseURL: secrets.mask(baseURL), keyVariable, saved, hasKey: Boolean(apiKey), models: all };
   });
   return { providers, model, mode: settings.resolver.mode(), problems: settingsProblems(settings) };
 }
@@ -49,7 +51,25 @@ export async function changeSettings(layer: FileLayer, changes: SettingChange[],
     const cause = typeof rule === "string" && ruleProblem(rule);
     if (cause) throw new ProblemError("invalid", `${rule}: ${cause}.`);
   }
-  await (await import("../settings/save.ts")).saveSettings(layer, changes, cwd);
+  const real = changes.flatMap((change) => unmasked(change, layer, cwd));
+  await (await import("../settings/save.ts")).saveSettings(layer, real, cwd);
+}
+
+/** A view names the element to remove as it was shown, which may be with a secret hidden. */
+function unmasked(change: SettingChange, layer: FileLayer, cwd?: string): SettingChange[] {
+  if (change.action !== "remove" || !String(change.value).includes(MASK)) return [change];
+  const settings = new Settings(cwd);
+  return settings.resolver.entries
+    .filter(
+      (entry) => entry.layer === layer && entry.key === change.key && shown(settings, entry).value === change.value,
+    )
+    .map(({ value }) => ({ ...change, value }));
+}
+
+/** Likewise, an address comes back from a view without its password. */
+function addressOf(draft: ProviderDraft, { connections, secrets }: Settings): string {
+  const typed = draft.baseURL.trim();
+  return connections.find(({ id, baseURL }) => id === draft.id && secrets.mask(baseURL) === typed)?.baseURL ?? typed;
 }
 
 export function discover(draft: ProviderDraft, signal: AbortSignal): Promise<ModelInfo[]> {
@@ -73,7 +93,7 @@ async function withConnection<T>(
   use: (settings: Settings, connection: Connection) => Promise<T>,
 ): Promise<T> {
   const settings = new Settings();
-  const connection = withKnownKey(draft, settings.connections);
+  const connection = withKnownKey({ ...draft, baseURL: addressOf(draft, settings) }, settings.connections);
   try {
     return await use(settings, connection);
   } catch (error) {
@@ -83,7 +103,7 @@ async function withConnection<T>(
 }
 
 export async function saveProvider({ provider, models, model: typed }: Params<"provider/save">): Promise<void> {
-  const [baseURL, model] = [provider.baseURL.trim(), typed.trim()];
+  const [baseURL, model] = [addressOf(provider, new Settings()), typed.trim()];
   if (!/^https?:\/\//i.test(baseURL) || !URL.canParse(baseURL)) {
     throw new ProblemError("badAddress", `"${baseURL}" is not an address that starts with http:// or https://.`);
   }

@@ -14,6 +14,8 @@ export function parseHeaders(text: string): Record<string, string> {
 export class Connections {
   readonly all: Connection[];
   readonly problems: Problem[] = [];
+  /** As they are on disk, also one that another replaces. */
+  readonly stored = this.readStored();
 
   constructor(
     private readonly resolver: Resolver,
@@ -23,16 +25,16 @@ export class Connections {
     const gateway = this.organisation() ?? this.gateway();
     const found = [...(gateway ? [gateway] : []), ...presets.flatMap((preset) => this.preset(preset))];
     // An option, a login or the folder's address beats a gateway that the user once saved.
-    const fixed = options.baseURL || gateway?.server || gateway?.ofFolder ? gateway : undefined;
-    const stored = this.saved().map((provider): Connection => {
+    const fixed = options.baseURL || options.apiKey || gateway?.server || gateway?.ofFolder ? gateway : undefined;
+    const saved = this.stored.map((provider): Connection => {
       const { id, baseURL, models } = provider;
       if (id !== fixed?.id) return { ...withKnownKey(provider, found), models, saved: true };
       return fixed.models.length === 0 && sameOrigin(baseURL, fixed.baseURL) ? { ...fixed, models } : fixed;
     });
-    this.all = [...found.filter(({ id }) => !stored.some((other) => other.id === id)), ...stored];
+    this.all = [...found.filter(({ id }) => !saved.some((other) => other.id === id)), ...saved];
   }
 
-  private saved(): ReturnType<typeof readSavedProviders> {
+  private readStored(): ReturnType<typeof readSavedProviders> {
     try {
       return readSavedProviders();
     } catch (error) {

@@ -1,4 +1,5 @@
-import { statSync } from "node:fs";
+import { lstatSync, realpathSync, type Stats, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { type FileLayer, type Problem, ProblemError, type SettingsLayer, toProblem } from "@wavedeck/protocol";
 import { isMissing, readText, storageError } from "../system/files.ts";
@@ -15,7 +16,16 @@ export function settingsPaths(cwd?: string): Partial<Record<FileLayer, string>> 
   if (cwd === undefined) return { user };
   const [project, local] = [join(cwd, ".wave", "settings.json"), join(cwd, ".wave", "settings.local.json")];
   // In the home folder, the project's file is the user's.
-  return project === user ? { user, local } : { user, project, local };
+  return isHome(cwd) ? { user, local } : { user, project, local };
+}
+
+/** A session's folder has its links resolved, and the home folder may be reached through one. */
+function isHome(cwd: string): boolean {
+  try {
+    return cwd === homedir() || cwd === realpathSync.native(homedir());
+  } catch {
+    return false;
+  }
 }
 
 export interface SettingsFile {
@@ -50,13 +60,16 @@ export function readSettingsFile(path: string, layer: SettingsLayer): SettingsFi
 
 /** In a cloned repository the name may be a link to a device, which would never end. */
 export function settingsText(path: string): string {
-  let stats: ReturnType<typeof statSync>;
+  let stats: Stats | undefined;
   try {
-    stats = statSync(path, { throwIfNoEntry: false });
+    stats = lstatSync(path, { throwIfNoEntry: false });
+    if (stats?.isSymbolicLink()) stats = statSync(path);
   } catch (error) {
     if (!isMissing(error)) throw storageError("read", path, error);
   }
   if (!stats) return "";
+  // Taken for an empty file, it would lose its deny rules without a word, and a save would replace the link.
+  if (stats.isSymbolicLink()) throw new ProblemError("settings", `${path} is a link to a file that does not exist.`);
   if (stats.isFile() && stats.size <= MOST_BYTES) return readText(path) ?? "";
   throw new ProblemError("settings", `${path} must be an ordinary file of at most 1 MB.`);
 }

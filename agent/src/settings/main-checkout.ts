@@ -1,5 +1,6 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { settingsText } from "./file.ts";
 
 /** The same folder in the repository's main checkout, for a folder in a linked worktree. Otherwise the folder itself. */
 export function mainCheckout(cwd: string): string {
@@ -15,7 +16,7 @@ export function mainCheckout(cwd: string): string {
 }
 
 const pathIn = (file: string): string =>
-  realpathSync.native(resolve(dirname(file), readFileSync(file, "utf8").replace("gitdir:", "").trim()));
+  realpathSync.native(resolve(dirname(file), settingsText(file).replace("gitdir:", "").trim()));
 
 /** Any archive can hold a `.git` file that names a trusted repository, so the repository must name it back. */
 function ownerOf(top: string): string {

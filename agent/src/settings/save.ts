@@ -1,10 +1,10 @@
-import { existsSync, realpathSync } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { lstatSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { type FileLayer, ProblemError, type SettingChange } from "@wavedeck/protocol";
 import { getNodeValue } from "jsonc-parser";
 import { validate } from "../system/validate.ts";
 import { definitionOf } from "./definitions.ts";
-import { settingsPaths, settingsText } from "./file.ts";
+import { settingsPaths, settingsText, userSettingsPath } from "./file.ts";
 import { type Entry, type Interpreted, interpret, misplaced } from "./interpret.ts";
 import { withSettingsLock, writeText } from "./jsonc.ts";
 import { type Key, parseKey } from "./keys.ts";
@@ -42,6 +42,19 @@ export async function saveSettings(layer: FileLayer, changes: SettingChange[], c
       action === "remove" ? [] : values.map((value) => ({ key, value })),
     );
     recordOwnEdit(folder, added, read(before).entries.filter(isGone));
+  });
+}
+
+/** Changes one field of an object in the user's file, such as a model's `options`. With no value, takes it out. */
+export function saveField({ key, path }: Key, field: string, value?: unknown): Promise<void> {
+  return withSettingsLock(() => {
+    const file = userSettingsPath();
+    const before = settingsText(file);
+    const written = interpret(file, before, "user").places.findLast((place) => place.key === key)?.written;
+    const at = [...(written ?? path), field];
+    const node = nodeAt(before, at);
+    if (same(node && getNodeValue(node), value)) return;
+    writeText(file, value === undefined ? removeAt(before, at) : setAt(before, at, value));
   });
 }
 
@@ -105,12 +118,8 @@ function edit(text: string, path: string[], { action, values, pattern }: Checked
 
 /** A cloned repository could make the name a link to the user's own settings, or to any other file. */
 function assertOwnFile(cwd: string, path: string): void {
-  const existing = [path, dirname(path)].find(existsSync);
-  if (!existing || realpathSync.native(existing).startsWith(join(cwd, ".wave")) || isTrusted(cwd)) return;
-  throw new ProblemError(
-    "settings",
-    `${existing} is a link out of ${join(cwd, ".wave", sep)}. Trust the folder first.`,
-  );
+  const link = [dirname(path), path].find((part) => lstatSync(part, { throwIfNoEntry: false })?.isSymbolicLink());
+  if (link && !isTrusted(cwd)) throw new ProblemError("settings", `${link} is a link. Trust the folder first.`);
 }
 
 /** An ignore file that ignores itself leaves no trace in `git status`, and works before there is a repository. */

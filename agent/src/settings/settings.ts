@@ -1,9 +1,9 @@
-import { type ModelRef, type Problem, ProblemError, presets, settingsDefaults } from "@wavedeck/protocol";
+import { type ModelRef, type Problem, ProblemError, settingsDefaults } from "@wavedeck/protocol";
 import { Secrets } from "../system/secrets.ts";
-import { savedToken } from "../system/token.ts";
 import { storedAccount } from "./account.ts";
-import { Connections, parseHeaders } from "./connections.ts";
+import { Connections } from "./connections.ts";
 import type { Entry } from "./interpret.ts";
+import { knownKeys } from "./known-keys.ts";
 import { type Connection, GATEWAY } from "./providers.ts";
 import { ofFolder, type Resolved, Resolver, rank } from "./resolver.ts";
 import { isTrusted, waitingAmong } from "./trust.ts";
@@ -11,6 +11,9 @@ import type { Endpoint, Env, Overrides, Target } from "./types.ts";
 
 /** With these, whoever sets them can read a request on its way. A tunnel through `HTTPS_PROXY` alone cannot. */
 const EAVESDROPPING = /^env\.(NODE_EXTRA_CA_CERTS|HTTP_PROXY|ALL_PROXY)$/i;
+
+/** A model that the organisation or a `WAVE_*` variable names is one of the gateway's. */
+const ofGateway = ({ key, layer }: Resolved): boolean => layer === "managed" || key.startsWith("env.");
 
 /** The settings of one folder at one moment. A turn keeps the one that it began with. */
 export class Settings {
@@ -31,7 +34,7 @@ export class Settings {
     const connections = new Connections(this.resolver, this.snapshot, overrides);
     this.connections = connections.all;
     this.problems = [...this.resolver.problems, ...connections.problems];
-    this.keys = this.knownKeys();
+    this.keys = knownKeys(this.resolver, connections, overrides);
   }
 
   /** A login's tokens may be renewed while a turn runs. */
@@ -78,7 +81,7 @@ export class Settings {
     const model = overrides.model ?? chosen?.model ?? set?.value;
     if (!model) return null;
     const picked = chosen && (model === chosen.model ? chosen.provider : this.providerFor(model, chosen.provider));
-    const provider = overrides.provider ?? (overrides.baseURL ? GATEWAY : (picked ?? (set && this.providerOf(set))));
+    const provider = this.fixedProvider ?? picked ?? (set && this.providerOf(set));
     return provider && this.isConnected(provider) ? { provider, model } : null;
   }
 
@@ -92,7 +95,8 @@ export class Settings {
     const main = this.required(chosen);
     const fast = this.resolver.get("fastModel");
     const model = fast?.value ?? main.model;
-    const provider = fast && this.mayMove(fast) ? this.providerFor(model, main.provider) : undefined;
+    const stays = !fast || this.fixedProvider || !this.mayMove(fast) || (main.provider === GATEWAY && ofGateway(fast));
+    const provider = stays ? undefined : this.providerFor(model, main.provider);
     const target = this.targetAt(this.connectionOf(provider ?? main.provider), model);
     const quiet = this.resolver.get("models.*.disableThinkingOptions", model)?.value;
     return { ...target, options: { ...target.options, ...quiet } };
@@ -135,6 +139,12 @@ export class Settings {
     return { api, baseURL, apiKey, headers: { ...headers, ...defaultHeaders }, env, fetch, login };
   }
 
+  /** A program that names a provider, an address or a key wants no request to go anywhere else. */
+  private get fixedProvider(): string | undefined {
+    const { provider, baseURL, apiKey } = this.overrides;
+    return provider ?? (baseURL || apiKey ? GATEWAY : undefined);
+  }
+
   private required(chosen?: ModelRef): ModelRef {
     const ref = this.model(chosen);
     if (!ref) throw new ProblemError("noModel", this.whyNoModel(chosen));
@@ -161,8 +171,7 @@ export class Settings {
     }
     const named = this.resolver.entries.findLast(({ key, layer }) => key === "model" && layer === provider?.layer);
     if (provider && (rank(provider.layer) >= rank(model.layer) || named?.value === model.value)) return provider.value;
-    // A model that the organisation or WAVE_MODEL names is one of the gateway's.
-    if ((model.layer === "managed" || model.key !== "model") && this.isConnected(GATEWAY)) return GATEWAY;
+    if (ofGateway(model) && this.isConnected(GATEWAY)) return GATEWAY;
     return this.providerFor(model.value, provider?.value);
   }
 
@@ -186,30 +195,5 @@ export class Settings {
     if (wanted && !ids.includes(wanted)) return `The provider "${wanted}" is not connected. ${known}`;
     const how = ids.length > 1 ? "--provider and --model" : "--model or set WAVE_MODEL";
     return `No model is chosen. Pick one in the interface, or pass ${how}. ${known}`;
-  }
-
-  /** Also those that a higher layer replaces, which commands could still find in the files. */
-  private knownKeys(): (string | undefined)[] {
-    const valuesOf = (name: string): string[] => [process.env[name] ?? "", ...this.resolver.list("env.*", name)];
-    const { defaultHeaders = {}, subagentHeaders = {} } = this.overrides;
-    const headers = [
-      ...valuesOf("WAVE_CUSTOM_HEADERS").map(parseHeaders),
-      defaultHeaders,
-      ...Object.values(subagentHeaders),
-    ];
-    const account = storedAccount();
-    return [
-      savedToken(),
-      account?.SSO_TOKEN,
-      account?.SSO_REFRESH_TOKEN,
-      ...this.connections.map((connection) => connection.apiKey),
-      ...["WAVE_API_KEY", ...presets.flatMap((preset) => preset.keyVariables)]
-        .flatMap(valuesOf)
-        .map((key) => key.trim()),
-      ...headers
-        .flatMap(Object.entries<string>)
-        .filter(([name]) => /auth|key|token|secret|cookie/i.test(name))
-        .map(([, value]) => value.replace(/^(Bearer|Basic) +/i, "")),
-    ];
   }
 }

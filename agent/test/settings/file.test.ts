@@ -1,11 +1,14 @@
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { definitions } from "../../src/settings/definitions.ts";
 import { interpret } from "../../src/settings/interpret.ts";
 import { settingsJsonSchema } from "../../src/settings/json-schema.ts";
 import { parseKey } from "../../src/settings/keys.ts";
-import { freshFolders, given, messages, pathOf, untrusted } from "./support.ts";
+import { saveSettings } from "../../src/settings/save.ts";
+import { Settings } from "../../src/settings/settings.ts";
+import { freshFolders, given, here, messages, pathOf, untrusted } from "./support.ts";
 
 freshFolders();
 
@@ -49,6 +52,22 @@ test.for(['{"permissions":', '{"permissions":["Bash"]}', '{"permissions":{"deny"
 test("something that is no file is not read", () => {
   mkdirSync(pathOf("local"), { recursive: true });
   expect(denied).toThrow(/ordinary file/);
+});
+
+test("a link whose file has gone is reported, and no save replaces it", async () => {
+  const target = join(here.home, "dotfiles/settings.json");
+  mkdirSync(dirname(pathOf("user")));
+  symlinkSync(target, pathOf("user"));
+  expect(denied).toThrow(/link to a file that does not exist/);
+  await expect(saveSettings("user", [{ key: "model", action: "set", value: "m" }])).rejects.toThrow(/is a link/);
+  expect(readlinkSync(pathOf("user"))).toBe(target);
+});
+
+test("in a home folder behind a link, the user's file is not taken for a project's", () => {
+  symlinkSync(here.home, join(here.cwd, "home"));
+  for (const name of ["HOME", "USERPROFILE"]) vi.stubEnv(name, join(here.cwd, "home"));
+  given({ user: { permissions: { allow: ["Edit"] } } });
+  expect(new Settings(here.home).resolver.waiting).toEqual([]);
 });
 
 test("a rule in a repeated object counts, and one in the wrong place is reported", () => {

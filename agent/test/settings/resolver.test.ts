@@ -1,8 +1,9 @@
 import { rmSync } from "node:fs";
 import { expect, test } from "vitest";
+import { changeSettings, saveProvider, setupOf } from "../../src/sessions/setup.ts";
 import { accountPath } from "../../src/settings/account.ts";
 import { storeProvider } from "../../src/settings/providers.ts";
-import { shownValues } from "../../src/settings/shown.ts";
+import { shownLists, shownValues } from "../../src/settings/shown.ts";
 import { freshFolders, given, messages, pathOf, trusted, untrusted, write } from "./support.ts";
 
 freshFolders();
@@ -181,4 +182,52 @@ test("secrets are hidden wherever values are shown", () => {
   const values = shownValues(trusted());
   expect(JSON.stringify(values)).not.toMatch(/secret-key|hunter2|ghp|A: b/);
   expect(values["env.PORT"].value).toBe("80");
+});
+
+const saveAs = (id, more) => storeProvider(id, { id, name: id, api: "openai-chat", baseURL: B, models: [], ...more });
+
+test("a fast model stays at the gateway that named it, and at the provider that a program chose", async () => {
+  await saveAs("cloud", { models: [{ id: "quick" }] });
+  given({ environment: { ...GATEWAY, WAVE_FAST_MODEL: "quick" } });
+  expect(trusted().fastTarget().provider).toBe("wave");
+  given({ user: { fastModel: "quick" } });
+  expect(trusted().fastTarget().provider).toBe("cloud");
+  expect(trusted({ baseURL: A }).fastTarget().provider).toBe("wave");
+});
+
+test("a program's key beats the user's provider and saved gateway", async () => {
+  await Promise.all([saveAs("cloud"), saveAs("wave", { apiKey: "saved-0123456789" })]);
+  given({ environment: GATEWAY, user: { provider: "cloud", model: "m" } });
+  const settings = trusted({ apiKey: "given" });
+  expect(settings.target().endpoint).toMatchObject({ baseURL: A, apiKey: "given" });
+  expect(settings.secrets.mask("saved-0123456789")).toBe("[key hidden]");
+});
+
+test("a proxy's password is hidden in every form", () => {
+  given({
+    environment: { HTTPS_PROXY: "http://ada:s3cret%24pass@proxy:8080", http_proxy: "http://proxy:8080/a@b" },
+    user: { env: { ALL_PROXY: "grace:tiny@proxy:8080" } },
+  });
+  const { secrets } = trusted();
+  for (const form of ["s3cret%24pass", "s3cret$pass", btoa("ada:s3cret$pass"), "grace:tiny"]) {
+    expect(secrets.mask(form)).toBe("[key hidden]");
+  }
+  expect(secrets.mask("http://proxy:8080/a@b")).toBe("http://proxy:8080/a@b");
+});
+
+test("a password in a provider's address reaches no view, and survives that view's save", async () => {
+  const address = "http://ada:s3cret-pass@127.0.0.1:1/v1";
+  given({ environment: at(address) });
+  const [{ id, name, api, baseURL }] = setupOf().providers;
+  expect(JSON.stringify(setupOf())).not.toContain("s3cret");
+  await saveProvider({ provider: { id, name, api, baseURL }, models: [], model: "m" });
+  expect(trusted().target().endpoint.baseURL).toBe(address);
+});
+
+test("a rule can be removed as it is shown, with its secret hidden", async () => {
+  given({ user: { permissions: { allow: ["Bash(psql postgres://me:hunter2@db/x)", "Edit"] } } });
+  const [{ key, value }] = shownLists(trusted());
+  expect(value).not.toContain("hunter2");
+  await changeSettings("user", [{ key, action: "remove", value }]);
+  expect(trusted().resolver.rules().allow).toEqual(["Edit"]);
 });

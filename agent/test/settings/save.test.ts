@@ -2,7 +2,8 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
-import { saveSettings } from "../../src/settings/save.ts";
+import { parseKey } from "../../src/settings/keys.ts";
+import { saveField, saveSettings } from "../../src/settings/save.ts";
 import { removeAt, setAt } from "../../src/settings/splice.ts";
 import { freshFolders, given, pathOf, textOf } from "./support.ts";
 
@@ -31,6 +32,14 @@ test.for([
   given({ user: before });
   await save(key, action, "x");
   expect(textOf("user")).toBe(after);
+});
+
+test("fields of a model's options are saved one by one, also at once", async () => {
+  const withOptions = (fields) => `{"models":{"m":{"options":{${fields}}}}}`;
+  given({ user: withOptions('/* why */ "a": 1, "b": 2') });
+  const key = parseKey("models.m.options");
+  await Promise.all([saveField(key, "a", null), saveField(key, "b"), saveField(key, "c", 3)]);
+  expect(textOf("user")).toBe(withOptions('/* why */ "a": null, "c": 3'));
 });
 
 test("a save with no change writes nothing", async () => {

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { cpSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { allowAlways, saveSettings } from "../../src/settings/save.ts";
@@ -64,12 +64,11 @@ test("an always rule holds in an untrusted folder, trusts nothing else, and stay
   ]);
 });
 
-test("an untrusted folder cannot steer a save into another file", async () => {
-  given({ user: "{}" });
-  mkdirSync(dirname(pathOf("local")));
-  symlinkSync(pathOf("user"), pathOf("local"));
+test.for(["user", "project"])("an untrusted folder cannot steer a save into the %s file", async (layer) => {
+  given({ user: "{}", project: "{}" });
+  symlinkSync(pathOf(layer), pathOf("local"));
   await expect(allowAlways(here.cwd, ["Bash(make)"])).rejects.toThrow(/is a link/);
-  expect(textOf("user")).toBe("{}");
+  expect(textOf(layer)).toBe("{}");
 });
 
 test("worktrees share their repository's trust, and a copy that claims to be one does not", async () => {

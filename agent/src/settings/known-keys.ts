@@ -1,0 +1,49 @@
+import { unescape as percentDecoded } from "node:querystring";
+import { presets } from "@wavedeck/protocol";
+import { savedToken } from "../system/token.ts";
+import { storedAccount } from "./account.ts";
+import { type Connections, parseHeaders } from "./connections.ts";
+import type { Resolver } from "./resolver.ts";
+import type { Overrides } from "./types.ts";
+
+const KEY_VARIABLES = ["WAVE_API_KEY", ...presets.flatMap((preset) => preset.keyVariables)];
+const PROXY_VARIABLES = ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"].flatMap((name) => [name, name.toLowerCase()]);
+const ADDRESS_VARIABLES = [...PROXY_VARIABLES, "WAVE_BASE_URL", "WAVE_SERVER_URL"];
+
+/** Every secret to hide. Also those that a higher layer replaces, which commands could still find in the files. */
+export function knownKeys(
+  resolver: Resolver,
+  { all, stored }: Connections,
+  options: Overrides,
+): (string | undefined)[] {
+  const valuesOf = (name: string): string[] =>
+    [process.env[name] ?? "", ...resolver.list("env.*", name)].map((value) => value.trim()).filter(Boolean);
+  const { defaultHeaders = {}, subagentHeaders = {} } = options;
+  const headers = [
+    ...valuesOf("WAVE_CUSTOM_HEADERS").map(parseHeaders),
+    defaultHeaders,
+    ...Object.values(subagentHeaders),
+  ];
+  const providers = [...all, ...stored];
+  const account = storedAccount();
+  return [
+    savedToken(),
+    account?.SSO_TOKEN,
+    account?.SSO_REFRESH_TOKEN,
+    ...providers.map(({ apiKey }) => apiKey),
+    ...KEY_VARIABLES.flatMap(valuesOf),
+    ...[...ADDRESS_VARIABLES.flatMap(valuesOf), ...providers.map(({ baseURL }) => baseURL)].flatMap(passwordForms),
+    ...headers
+      .flatMap(Object.entries<string>)
+      .filter(([name]) => /auth|key|token|secret|cookie/i.test(name))
+      .map(([, value]) => value.replace(/^(Bearer|Basic) +/i, "")),
+  ];
+}
+
+/** The password in an address: as written, decoded, and as a header carries it. A short one is found by its user. */
+function passwordForms(address: string): string[] {
+  const [, user, password] = /^(?:\w+:\/\/)?([^:/@]*):(?!\/\/)([^/]+)@/.exec(address) ?? [];
+  if (!password) return [];
+  const login = `${user}:${password}`;
+  return [login, password, percentDecoded(password), Buffer.from(percentDecoded(login)).toString("base64")];
+}
