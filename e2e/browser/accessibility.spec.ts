@@ -58,6 +58,7 @@ for (const width of [380, 1280]) {
       await check(page, "folder");
       await page.keyboard.press("Escape");
       await app.button("Settings").click();
+      await expect(page.getByRole("tab", { name: "Models and providers" })).toBeVisible();
       await check(page, "settings");
       await page.getByRole("tab", { name: "Models and providers" }).click();
       await check(page, "providers");
