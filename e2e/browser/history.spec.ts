@@ -147,6 +147,7 @@ test("the command can be copied, and a summary is asked for only after naming wh
   await view.list.press("s");
   await expect(page.getByRole("dialog")).toContainText(new URL(model.url).host);
   expect(model.requests).toEqual([]);
+  await expect(page.getByRole("dialog").getByRole("button", { name: "Summarize" })).toBeFocused();
   await page.keyboard.press("Enter");
   await expect(view.detail).toContainText("Summary The total was fixed.");
 });
