@@ -59,6 +59,25 @@ test("a save reaches the next turn of every session, and leaves a running turn a
   expect(chat.state.context.limit).toBe(64_000);
 });
 
+test("with no view watching the files, a queued message and a new one both get an edit", async ({
+  box,
+  model,
+  chat,
+}) => {
+  const held = gate();
+  model.script({ text: "First.", hold: held.opened });
+  await chat.send("One");
+  await model.request(0);
+  await chat.send("Two");
+  box.writeSettings({ model: "while-queued" });
+  held.open();
+  await model.request(1);
+  await chat.idle();
+  box.writeSettings({ model: "while-idle" });
+  await chat.turn("Three");
+  expect(model.requests.map(({ body }) => body.model)).toEqual(["scripted-1", "while-queued", "while-idle"]);
+});
+
 test("two projects in one process keep their own variables, servers and keys", async ({
   box,
   model,

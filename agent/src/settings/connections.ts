@@ -48,9 +48,6 @@ export class Connections {
     const account = server && !this.options.baseURL && !this.options.apiKey && accountAt(server);
     if (!account) return undefined;
     const baseURL = serverRoute(server, "/api/v1");
-    const ids = this.resolver.entries.flatMap(
-      ({ path, layer }) => (layer === "managed" && path[0] === "models" && path[1]) || [],
-    );
     return {
       id: GATEWAY,
       name: new URL(server).host,
@@ -58,7 +55,7 @@ export class Connections {
       baseURL,
       apiKey: account.SSO_TOKEN,
       headers: parseHeaders(this.secretFor(baseURL, "WAVE_CUSTOM_HEADERS", "WAVE_BASE_URL") ?? ""),
-      models: [...new Set(ids)].map((id) => ({ id })),
+      models: this.resolver.managedModels.map((id) => ({ id })),
       saved: false,
       server,
     };

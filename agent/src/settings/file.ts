@@ -30,6 +30,7 @@ function isHome(cwd: string): boolean {
 
 export interface SettingsFile {
   entries: Entry[];
+  groups: string[][];
   problems: Problem[];
   /** Its deny rules cannot be read, now or from an earlier version, so no tool may run. */
   unusable?: Problem;
@@ -46,13 +47,13 @@ export function readSettingsFile(path: string, layer: SettingsLayer): SettingsFi
   try {
     text = settingsText(path);
     if (earlier?.text === text) return earlier.file;
-    const { entries, problems, lostDenials } = interpret(path, text, layer);
+    const { entries, groups, problems, lostDenials } = interpret(path, text, layer);
     const known = ({ key, value }: Entry): boolean => entries.some((now) => now.key === key && now.value === value);
     const kept = lostDenials && good?.entries.filter((entry) => entry.key === "permissions.deny" && !known(entry));
-    file = { entries: [...entries, ...(kept ?? [])], problems, unusable: good ? undefined : lostDenials };
+    file = { entries: [...entries, ...(kept ?? [])], groups, problems, unusable: good ? undefined : lostDenials };
   } catch (error) {
     const problem: Problem = { ...toProblem(error), code: "settings" };
-    file = { entries: earlier?.file.entries ?? [], problems: [problem], unusable: good ? undefined : problem };
+    file = { entries: [], groups: [], ...earlier?.file, problems: [problem], unusable: good ? undefined : problem };
   }
   latest.set(path, { text, file });
   return file;

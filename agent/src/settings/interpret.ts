@@ -18,6 +18,8 @@ export interface Interpreted {
   problems: Problem[];
   /** Where each setting stands, as it is spelled there, wrong values included. */
   places: { key: string; written: string[] }[];
+  /** The objects that hold settings, empty ones included. */
+  groups: string[][];
   /** Why some deny rules may be missing from the entries. */
   lostDenials?: Problem;
 }
@@ -34,7 +36,7 @@ export function misplaced({ key, path }: Key, layer: SettingsLayer): string | un
 
 /** Takes each value by itself, so that a wrong one voids no other. Throws if the text is not JSON. */
 export function interpret(file: string, text: string, layer: SettingsLayer): Interpreted {
-  const result: Interpreted = { entries: [], problems: [], places: [] };
+  const result: Interpreted = { entries: [], problems: [], places: [], groups: [] };
   // Nodes are visited in the order of the text, so lines are counted once.
   const reached = { offset: 0, line: 1 };
   function sourceOf({ offset }: Node): string {
@@ -64,8 +66,10 @@ export function interpret(file: string, text: string, layer: SettingsLayer): Int
     const key = keyAt(written);
     const dotted = written.join(".");
     if (key === "group") {
-      if (node.type === "object") visitAll(node, written);
-      else if (node.type !== "null") complain(node, dotted, "expected an object");
+      if (node.type === "object") {
+        result.groups.push(written);
+        visitAll(node, written);
+      } else if (node.type !== "null") complain(node, dotted, "expected an object");
     } else if (key) {
       result.places.push({ key: key.key, written });
       const cause = misplaced(key, layer);

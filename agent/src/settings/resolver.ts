@@ -62,6 +62,8 @@ export class Resolver {
   readonly entries: Entry[];
   /** What the folder's files hold, but is left out until the user agrees. */
   readonly waiting: Entry[];
+  /** The ids under the organisation's `models`, with or without fields. */
+  readonly managedModels: string[];
   readonly problems: Problem[] = [];
   private readonly files: SettingsFile[] = [];
 
@@ -70,14 +72,17 @@ export class Resolver {
     overrides: Overrides = {},
   ) {
     const paths = Object.entries(settingsPaths(cwd)) as [FileLayer, string][];
-    const stored = paths.flatMap(([layer, path]) => this.read(path, layer));
+    const stored = paths.flatMap(([layer, path]) => this.read(path, layer).entries);
     this.waiting = cwd === undefined || overrides.trustProject ? [] : waitingAmong(cwd, stored.filter(ofFolder));
     const withheld = new Set(this.waiting);
     const own = [...this.systemEntries(), ...stored.filter((entry) => !withheld.has(entry))];
     const options = optionEntries(overrides);
     const hasServer = [...own, ...options].some(({ key }) => key === "env.WAVE_SERVER_URL");
-    const managed = hasServer ? this.read(managedSettingsPath(), "managed") : [];
-    const replaced = MANAGED_WHOLE.filter((group) => managed.some(({ path }) => path[0] === group));
+    const { entries: managed = [], groups = [] } = hasServer ? this.read(managedSettingsPath(), "managed") : {};
+    const replaced = MANAGED_WHOLE.filter((group) =>
+      groups.some(([name]) => name?.toLowerCase() === group.toLowerCase()),
+    );
+    this.managedModels = [...new Set(groups.flatMap(([name, id]) => (name === "models" && id) || []))];
     this.entries = [...own.filter(({ path: [group = ""] }) => !replaced.includes(group)), ...managed, ...options];
   }
 
@@ -135,11 +140,11 @@ export class Resolver {
     };
   }
 
-  private read(path: string, layer: SettingsLayer): Entry[] {
+  private read(path: string, layer: SettingsLayer): SettingsFile {
     const file = readSettingsFile(path, layer);
     this.files.push(file);
     this.problems.push(...file.problems);
-    return file.entries;
+    return file;
   }
 
   private systemEntries(): Entry[] {

@@ -231,3 +231,14 @@ test("a rule can be removed as it is shown, with its secret hidden", async () =>
   await changeSettings("user", [{ key, action: "remove", value }]);
   expect(trusted().resolver.rules().allow).toEqual(["Edit"]);
 });
+
+test("an organisation's empty objects count too", () => {
+  given({
+    environment: SERVER,
+    user: { enabledPlugins: { "a@b": true } },
+    managed: { enabledPlugins: {}, models: { plain: {}, small: { maxInputTokens: 1 } } },
+  });
+  write(accountPath(), { SSO_TOKEN: "token-0123456789" });
+  expect(trusted().resolver.get("enabledPlugins.*", "a@b")).toBeUndefined();
+  expect(trusted().connections[0].models).toEqual([{ id: "plain" }, { id: "small" }]);
+});
