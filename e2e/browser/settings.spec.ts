@@ -46,6 +46,7 @@ test("/config shows the defaults, saves only what changed, and the next turn has
   expect(existsSync(userFile(box))).toBe(false);
 
   await expect(field(page, "Turns between updates")).toHaveAttribute("placeholder", "Default: 1 turn");
+  await expect(page.getByRole("region", { name: "Memory" })).toContainText("no effect yet");
   await page.getByRole("checkbox", { name: "Auto memory" }).uncheck();
   await app.button("Save").click();
   await expect(app.button("Reset Auto memory")).toBeVisible();
@@ -210,11 +211,12 @@ for (const width of [380, 1280]) {
   test(`every section passes axe and is reached by keyboard at ${width} px`, async ({ app, page, box }) => {
     await page.setViewportSize({ width, height: 800 });
     box.writeSettings({ language: 3, fastModel: "small", permissions: { allow: ["Edit"] }, env: { PORT: 80 } });
-    box.write({ ".wave/settings.json": JSON.stringify({ hooks: hook }) });
+    box.write({ ".wave/settings.json": JSON.stringify({ hooks: hook, env: { WAVE_BASE_URL: "http://127.0.0.1:1" } }) });
     await app.open();
     await expect(app.button("Review…")).toBeVisible();
     await check(page, "notices");
     await app.button("Review…").click();
+    await expect(page.getByRole("term")).toHaveText(["Run commands", "Send your conversations to this server"]);
     await check(page, "trust");
     await page.keyboard.press("Escape");
     await app.button("Settings").click();

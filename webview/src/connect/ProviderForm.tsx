@@ -99,6 +99,7 @@ export function ProviderForm({ host, setup, initial, onBack, onSaved }: Provider
           </Button>
         </div>
         <OptionList control={options} label={t.foundModels} />
+        {setup.model && setup.model.provider !== initial.id && <p className="muted small">{t.becomesDefault}</p>}
         {outcome === "noneFound" && <p className="muted small">{t.noneFound}</p>}
         {outcome === "undiscovered" && problem && <p className="muted small">{t.typeInstead}</p>}
       </div>

@@ -14,7 +14,6 @@ export function PersonalisationSection({ settings, view }: SectionProps): ReactN
     {
       name: "autoMemoryEnabled",
       label: t.autoMemory,
-      hint: t.autoMemoryHint,
       control: { type: "switch" },
       parse: (text) => ({ autoMemoryEnabled: text === "true" }),
     },
@@ -34,7 +33,7 @@ export function PersonalisationSection({ settings, view }: SectionProps): ReactN
         <FileLink host={settings.host} label={t.ownInstructions} file={own} />
         <FileLink host={settings.host} label={t.projectInstructions} file={project} />
       </Group>
-      <Group title={t.memory}>
+      <Group title={t.memory} hint={t.memoryHint}>
         <Form settings={settings} view={view} fields={fields} />
       </Group>
     </>

@@ -111,8 +111,8 @@ export const useMessages = defineMessages({
     ownInstructions: "For all projects",
     projectInstructions: "For this project",
     memory: "Memory",
+    memoryHint: "This version keeps no notes between sessions. These choices are saved, but have no effect yet.",
     autoMemory: "Auto memory",
-    autoMemoryHint: "Keeps notes about a project from one session to the next.",
     memoryTurns: "Turns between updates",
     defaultTurns: (count: number) => `Default: ${plural(count, "turn")}`,
 
@@ -233,8 +233,8 @@ export const useMessages = defineMessages({
     ownInstructions: "所有项目",
     projectInstructions: "此项目",
     memory: "记忆",
+    memoryHint: "当前版本不会在会话之间保留笔记。这些选项可以保存，但暂不生效。",
     autoMemory: "自动记忆",
-    autoMemoryHint: "在会话之间保留有关项目的笔记。",
     memoryTurns: "更新间隔轮数",
     defaultTurns: (count) => `默认 ${count} 轮`,
 

@@ -16,6 +16,7 @@ export const useNoticeMessages = defineMessages({
     grantList: "What the settings would do",
     grants: {
       hooks: "Run commands",
+      server: "Send your conversations to this server",
       plugins: "Load plugins",
       mode: "Start sessions in this mode",
       allow: "Allow without asking",
@@ -41,6 +42,7 @@ export const useNoticeMessages = defineMessages({
     grantList: "这些设置将执行的操作",
     grants: {
       hooks: "运行命令",
+      server: "将你的对话发送到此服务器",
       plugins: "加载插件",
       mode: "以此模式开始会话",
       allow: "无需询问即允许",

@@ -13,12 +13,10 @@ export const loggingInAtom = atom(false);
 /** An IDE's settings tab shows the page and nothing else. */
 export const isSettingsTab = ide?.view.kind === "settings";
 
-function showSettings(section: Section): void {
+export function showSettings(section: Section): void {
   store.set(sectionAtom, section);
   store.set(screenAtom, "settings");
 }
-
-if (ide) ide.showSettings = () => showSettings("global");
 
 export function openSettings(): void {
   if (ide) localHost.request("ide/openSettings", {}).catch(() => showSettings("global"));
