@@ -4,7 +4,7 @@ import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { defineConfig, type Plugin } from "rolldown";
 import { declarations } from "./declarations.ts";
-import { chunkSource } from "./src/cli/chunk-source.ts";
+import { bytecodePath, chunkSource } from "./src/cli/chunk-source.ts";
 
 const dist = join(import.meta.dirname, "../dist");
 
@@ -23,7 +23,7 @@ const native = [
 const selfContained: Plugin = {
   name: "self-contained",
   generateBundle() {
-    const old = existsSync(dist) ? readdirSync(dist).filter((name) => /\.js(\.v8)?$/.test(name)) : [];
+    const old = existsSync(dist) ? readdirSync(dist).filter((name) => /\.(js|v8)$/.test(name)) : [];
     for (const name of old) rmSync(join(dist, name));
   },
   writeBundle() {
@@ -44,7 +44,7 @@ const bytecode: Plugin = {
       const script = new Script(chunkSource(join(dist, name)));
       // V8 accepts bytecode only under the flags that it was saved with.
       setFlagsFromString("--lazy");
-      writeFileSync(join(dist, `${name}.v8`), script.createCachedData());
+      writeFileSync(bytecodePath(join(dist, name)), script.createCachedData());
     }
   },
 };

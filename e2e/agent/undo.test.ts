@@ -320,7 +320,7 @@ test("an undone hunk raises no conflict later, and a folder turned into a link s
   model,
   agent,
 }) => {
-  box.write({ "a.txt": numbered(30), "lib/x": "x\n", "f.sh": "echo more >> lib2/x" });
+  box.write({ "a.txt": numbered(30), "lib/x": "x\n", "f.sh": "echo more >> lib2/x; head -c 11000000 /dev/zero > big" });
   const [one, read] = [await worker(box, model, agent.client), reader(box)];
   await one.does("First", edit("a.txt", "line 1.", "S1"));
   const second = await one.does("Second", edit("a.txt", "S1", "S2"), edit("a.txt", "line 25.", "far"));
@@ -330,5 +330,5 @@ test("an undone hunk raises no conflict later, and a folder turned into a link s
   expect(read("a.txt")).toBe(numbered(30).replace("line 1.", "S1"));
   await one.does("Link", bash("mv lib lib2 && ln -s lib2 lib"));
   const last = await one.does("Script", bash("sh f.sh"));
-  expect(brief(await one.files(last))).toEqual(["x modified uncertain"]);
+  expect(brief(await one.files(last))).toEqual(["big modified huge", "x modified uncertain"]);
 });

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
-import { chunkSource } from "./chunk-source.ts";
+import { bytecodePath, chunkSource } from "./chunk-source.ts";
 
 /**
  * The built program's entry. It loads the bundle's chunks with the bytecode that the build compiled for them, which
- * Node 20 cannot do by itself. Under another version of Node, V8 rejects the bytecode and compiles as usual.
+ * Node 20 cannot do by itself. Under another build of Node there is none, and they compile as usual.
  */
 const loaded = new Map<string, { exports: unknown }>();
 
@@ -16,7 +16,7 @@ function load(id: string): unknown {
     module = { exports: {} };
     loaded.set(id, module);
     const filename = join(import.meta.dirname, id);
-    const cachedData = existsSync(`${filename}.v8`) ? readFileSync(`${filename}.v8`) : undefined;
+    const cachedData = existsSync(bytecodePath(filename)) ? readFileSync(bytecodePath(filename)) : undefined;
     const script = new Script(chunkSource(filename), { filename, cachedData });
     script.runInThisContext()(module.exports, load, module, filename, import.meta.dirname);
   }

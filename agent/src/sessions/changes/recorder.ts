@@ -84,6 +84,8 @@ export class Recorder {
     }
     const end = start && (await this.snapshot(turn));
     if (!start || !end) return;
+    for (const path of end.leftOut)
+      if (!start.leftOut.has(path) && !changes.huge.includes(path)) changes.huge.push(path);
     for await (const difference of (await this.snapshotsOf(turn.cwd)).differences(start, end)) {
       if (!direct.some(({ path }) => path === difference.path)) await changes.add(difference);
     }
