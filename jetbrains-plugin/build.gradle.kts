@@ -39,7 +39,7 @@ val processor = System.getProperty("os.arch").replace("aarch64", "arm64").replac
 
 dependencies {
     implementation(libs.gson) { isTransitive = false }
-    // First, because two declarations replace classes of which the compiler kept too little.
+    // First, because a few declarations replace classes of which these libraries have too little.
     compileOnly(declarations.output)
     for (library in listOf(libs.stdlib, libs.annotations, libs.coroutines, libs.platform.core, libs.jcef.api)) {
         compileOnly(library) { isTransitive = false }

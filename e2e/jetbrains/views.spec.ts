@@ -76,6 +76,20 @@ test("a selection that is added in the IDE reaches the model", async ({ world: {
   expect(messages.map(({ text }) => text).join()).toContain("the chosen line");
 });
 
+test("the IDE's actions start a chat and step between sessions", async ({ world: { model, ide, page } }) => {
+  model.script("First answer.", "Second answer.");
+  await send(page, "One");
+  await expect(conversation(page)).toContainText("First answer.");
+  ide.command("perform", "newChat");
+  await expect(conversation(page).getByText("First answer.")).toBeHidden();
+  await send(page, "Two");
+  await expect(conversation(page)).toContainText("Second answer.");
+  ide.command("perform", "nextSession");
+  await expect(conversation(page)).toContainText("First answer.");
+  ide.command("perform", "previousSession");
+  await expect(conversation(page)).toContainText("Second answer.");
+});
+
 test("/config opens a second view, and both follow the theme", async ({ world: { ide, page } }) => {
   await send(page, "/config");
   const settings = await ide.view("settings");
@@ -85,7 +99,7 @@ test("/config opens a second view, and both follow the theme", async ({ world: {
   ide.command("theme", { ...darkTheme, colors: { ...darkTheme.colors, text: "#ffee00ff" } });
   for (const view of [page, settings]) await expect(view.locator("body")).toHaveCSS("color", "rgb(255, 238, 0)");
 
-  ide.command("showSettings");
+  ide.command("perform", "showSettings");
   await expect(page.getByRole("heading", { name: "Settings" })).toBeVisible();
 });
 
@@ -94,7 +108,7 @@ test("a conversation outlasts a reload of the page and a crash of the agent", as
   model.script("First answer.", "Second answer.");
   await send(page, "One");
   await expect(conversation(page)).toContainText("First answer.");
-  await page.reload();
+  await Promise.all([page.waitForEvent("load"), page.evaluate("wavedeckHost.reload()")]);
   await expect(conversation(page)).toContainText("First answer.");
 
   const reconnecting = page.getByText("Reconnecting to Wavedeck…");

@@ -14,6 +14,9 @@ export interface HostTheme {
   codeFontSize: number;
 }
 
+/** An action of the IDE's keymap, or `showSettings` when the settings tab does not come up. */
+export type HostAction = "newChat" | "nextSession" | "previousSession" | "showSettings";
+
 /**
  * `window.wavedeckHost`, which an IDE defines before the page's own scripts run. It stands in for the WebSocket,
  * and carries the theme, which must be right even while no agent runs.
@@ -27,6 +30,8 @@ export interface HostBridge {
   send(text: string): void;
   /** Calls back at once, and after every change. */
   onTheme(listener: (theme: HostTheme) => void): void;
-  /** Set by the page. The host calls it in the tool window when the settings tab does not come up. */
-  showSettings?(): void;
+  /** Builds the view anew. The IDE refuses any navigation that a click starts, so `location.reload()` would not. */
+  reload(): void;
+  /** Set by the page. */
+  perform?(action: HostAction): void;
 }

@@ -2,6 +2,7 @@ import "./app.css";
 import { useAtomValue } from "jotai";
 import { type ReactNode, Suspense } from "react";
 import { HistoryPage } from "../history/entry.tsx";
+import { ide } from "../ide/ide.ts";
 import { dialogAtom } from "../navigation/dialog.ts";
 import { lazyView } from "../navigation/lazy.tsx";
 import { screenAtom } from "../navigation/navigation.ts";
@@ -23,7 +24,7 @@ export function App(): ReactNode {
   const t = useMessages();
   const status = useAtomValue(localHost.statusAtom);
   const reload = (
-    <Button variant="primary" onClick={() => location.reload()}>
+    <Button variant="primary" onClick={() => (ide ?? location).reload()}>
       {t.reload}
     </Button>
   );

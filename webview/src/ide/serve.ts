@@ -1,12 +1,21 @@
-import { type ideRequests, type Params, toProblem } from "@wavedeck/protocol";
+import { type HostAction, type ideRequests, type Params, type Payload, toProblem } from "@wavedeck/protocol";
 import { draftOf } from "../composer/draft.ts";
 import { merge, NOTHING_TYPED } from "../composer/prompt.ts";
 import { safeAddress } from "../markdown/links.ts";
-import { openChat, openChatAtom } from "../navigation/navigation.ts";
+import { openChat, openChatAtom, openNewChat } from "../navigation/navigation.ts";
 import { localHost } from "../rpc/hosts.ts";
 import { store } from "../rpc/store.ts";
+import { openNeighbour } from "../session-list/tree.ts";
+import { showSettings } from "../settings/open.ts";
 import { inboxAtom } from "./inbox.ts";
 import { fileChip } from "./references.ts";
+
+const actions: Record<HostAction, () => void> = {
+  newChat: () => openNewChat(),
+  nextSession: () => openNeighbour(1),
+  previousSession: () => openNeighbour(-1),
+  showSettings: () => showSettings("global"),
+};
 
 /** A failure shows above the composer of the focused chat. */
 export function askIde<M extends keyof typeof ideRequests>(method: M, params: Params<M>): void {
@@ -34,13 +43,15 @@ function emptyInbox(): void {
   const inbox = store.get(inboxAtom);
   if (inbox.length > 0) store.set(inboxAtom, []);
   for (const wish of inbox) {
-    if ("sessionId" in wish) {
-      openChat({ host: localHost, sessionId: wish.sessionId });
-      continue;
-    }
-    const focused = store.get(openChatAtom);
-    const address = focused.host === localHost ? focused : { host: localHost, sessionId: null };
-    draftOf(address).edit((typed) => merge(typed, { ...NOTHING_TYPED, files: [fileChip(wish)] }));
-    openChat(address);
+    if (typeof wish === "string") actions[wish]();
+    else if ("sessionId" in wish) openChat({ host: localHost, sessionId: wish.sessionId });
+    else addToChat(wish);
   }
+}
+
+function addToChat(file: Payload<"ide/addToChat">): void {
+  const focused = store.get(openChatAtom);
+  const address = focused.host === localHost ? focused : { host: localHost, sessionId: null };
+  draftOf(address).edit((typed) => merge(typed, { ...NOTHING_TYPED, files: [fileChip(file)] }));
+  openChat(address);
 }

@@ -40,6 +40,10 @@
       <add-to-group group-id="ProjectViewPopupMenu"/>
     </action>
     <group id="Wavedeck.Menu" popup="true" icon="/wavedeck/icon.svg">
+      <action id="Wavedeck.NewChat" class="wavedeck.ide.NewChatAction"/>
+      <action id="Wavedeck.NextSession" class="wavedeck.ide.NextSessionAction"/>
+      <action id="Wavedeck.PreviousSession" class="wavedeck.ide.PreviousSessionAction"/>
+      <separator/>
       <action id="Wavedeck.OpenWorkbench" class="wavedeck.ide.OpenWorkbenchAction" icon="AllIcons.Actions.OpenNewTab"/>
       <action id="Wavedeck.Reload" class="wavedeck.ide.ReloadAction" icon="AllIcons.Actions.Refresh"/>
       <action id="Wavedeck.Diagnostics" class="wavedeck.ide.DiagnosticsAction"/>

@@ -26,7 +26,7 @@ function installBridge({ view, locale, theme }, query) {
       theme = next;
       for (const each of themeListeners) each(theme);
     },
-    settings: () => window.wavedeckHost.showSettings?.(),
+    perform: (action) => window.wavedeckHost.perform?.(action),
   };
 
   function dispatch(line) {
@@ -68,6 +68,7 @@ function installBridge({ view, locale, theme }, query) {
       const line = `${JSON.stringify([channel, text]).replace(/[^ -~]/g, escaped)}\n`;
       for (let at = 0; at < line.length; at += PIECE) query(`${page} ${sent++} ${line.slice(at, at + PIECE)}`);
     },
+    reload: () => query("reload"),
     onTheme(next) {
       themeListeners.push(next);
       next(theme);

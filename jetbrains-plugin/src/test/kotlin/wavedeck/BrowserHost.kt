@@ -86,7 +86,7 @@ class BrowserHost(private val build: File, private val latency: Long, theme: Jso
 
                 "diagnostics" -> diagnostics = command[1]
 
-                "showSettings" -> links.getValue("toolWindow").page.value?.post("settings")
+                "perform" -> links.getValue("toolWindow").page.value?.post(name, command[1])
 
                 "restart" -> starts.release()
 
@@ -110,7 +110,9 @@ class BrowserHost(private val build: File, private val latency: Long, theme: Jso
     private fun open(kind: String) = SwingUtilities.invokeLater {
         if (kind in links) return@invokeLater
         lateinit var browser: CefBrowser
-        val link = PageLink(scope, relay, theme) { delayed { browser.executeJavaScript(it, Site.URL, 0) } }
+        val link = PageLink(scope, relay, theme, { browser.reload() }) {
+            delayed { browser.executeJavaScript(it, Site.URL, 0) }
+        }
         links[kind] = link
         val view = mapOf("project" to project, "kind" to kind)
         val config = { mapOf("view" to view, "locale" to "en", "theme" to theme.value) }

@@ -15,7 +15,7 @@ class PageLinkTest : Sandboxed() {
     private val scripts = Channel<String>(Channel.UNLIMITED)
     private val streams = HashMap<String, StringBuilder>()
 
-    private fun CoroutineScope.link() = PageLink(this, relay(), flowOf("dark")) { scripts.trySend(it) }
+    private fun CoroutineScope.link() = PageLink(this, relay(), flowOf("dark"), reload = {}) { scripts.trySend(it) }
 
     /** Reads as the bridge script does, up to the page's next event of that name. */
     private suspend fun event(page: String, name: String): String {

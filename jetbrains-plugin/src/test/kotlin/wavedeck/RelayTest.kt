@@ -7,7 +7,6 @@ import kotlinx.coroutines.flow.filterNotNull
 import kotlinx.coroutines.flow.first
 import kotlinx.coroutines.launch
 import wavedeck.relay.Relay
-import wavedeck.relay.ping
 import java.io.File
 import java.util.Base64
 import kotlin.random.Random

@@ -1,9 +1,11 @@
 package wavedeck
 
+import com.google.gson.JsonObject
 import com.jetbrains.plugin.structure.base.plugin.PluginCreationSuccess
 import com.jetbrains.plugin.structure.intellij.plugin.IdePlugin
 import com.jetbrains.plugin.structure.intellij.plugin.IdePluginManager
 import wavedeck.node.capture
+import wavedeck.node.command
 import wavedeck.page.Site
 import java.io.File
 import java.util.Properties
@@ -38,9 +40,38 @@ class ZipTest : Sandboxed() {
     }
 
     @Test
-    fun `it holds ripgrep for every platform, and the unpacked agent can run its own`() {
-        val programs = File(installedAgent, "node_modules/@vscode").walk().filter { it.nameWithoutExtension == "rg" }
-        assertEquals(6, programs.count())
+    fun `it holds the native helpers for every platform`() {
+        val files = File(installedAgent, "node_modules").walk().map { it.invariantSeparatorsPath }.toList()
+        val helpers = listOf("ripgrep-%s/bin/rg", "node-pty-%s/\\w*pty\\.node", "sqlite/prebuilds/%s/.+\\.node")
+        val targets = listOf("linux", "darwin", "win32").flatMap { listOf("$it-x64", "$it-arm64") }
+        val wanted = helpers.flatMap { helper -> targets.map { Regex(helper.format(it)) } }
+        assertEquals(emptyList(), wanted.filter { files.none(it::containsMatchIn) })
+    }
+
+    @Test
+    fun `the unpacked agent runs a terminal`() = scoped {
+        val view = Client(relay()).connected()
+        val terminal = "terminalId" to view.call("terminal/open", "cwd" to home.path).asJsonObject.string("terminalId")
+        view.call("terminal/write", terminal, "data" to "exit 7\r")
+        var output: JsonObject
+        do output = view.call("terminal/read", terminal).asJsonObject while (!output.has("exitCode"))
+        assertEquals(7, output["exitCode"].asInt)
+    }
+
+    @Test
+    fun `the unpacked agent reads a history from SQLite`() = scoped {
+        val sql = "CREATE TABLE sessions AS SELECT 'a' AS id, 'Kept' AS title; " +
+            "CREATE TABLE messages AS SELECT 'a' AS session_id, 1 AS timestamp"
+        val create = "new (require('@photostructure/sqlite').DatabaseSync)(process.argv[1]).exec(process.argv[2])"
+        val database = file(".hermes/state.db", "")
+        command(environment, node.executable, "-e", create, database, sql).directory(installedAgent).capture(60)
+        val view = Client(relay()).connected()
+        view.call("history/watch")
+        view.next { "Kept" in "$it" }
+    }
+
+    @Test
+    fun `the unpacked agent runs ripgrep`() {
         assertContains(node.wavedeck(installedAgent, "doctor").directory(home).capture(60).text, Regex("ok +Search"))
     }
 

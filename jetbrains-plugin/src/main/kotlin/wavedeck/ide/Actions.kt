@@ -1,14 +1,12 @@
 package wavedeck.ide
 
-import com.intellij.openapi.actionSystem.ActionUpdateThread
-import com.intellij.openapi.actionSystem.AnAction
-import com.intellij.openapi.actionSystem.AnActionEvent
-import com.intellij.openapi.actionSystem.CommonDataKeys
+import com.intellij.openapi.actionSystem.*
 import com.intellij.openapi.project.DumbAware
 import com.intellij.openapi.project.Project
+import kotlinx.coroutines.launch
 import java.io.File
 
-abstract class ProjectAction(private val perform: Project.(AnActionEvent) -> Unit) : AnAction(), DumbAware {
+open class ProjectAction(private val perform: Project.(AnActionEvent) -> Unit) : AnAction(), DumbAware {
     open fun appliesTo(event: AnActionEvent) = true
 
     override fun getActionUpdateThread() = ActionUpdateThread.BGT
@@ -27,8 +25,21 @@ class ReloadAction : ProjectAction({ wavedeck.views.value.forEach(View::load) })
 
 class DiagnosticsAction : ProjectAction({ runDiagnostics() })
 
+class NewChatAction : ProjectAction({ performInPage("newChat") })
+
+class NextSessionAction : ProjectAction({ performInPage("nextSession") })
+
+class PreviousSessionAction : ProjectAction({ performInPage("previousSession") })
+
 class AddToChatAction : ProjectAction(Project::addToChat) {
     override fun appliesTo(event: AnActionEvent) = event.localFiles().isNotEmpty()
+}
+
+/** Hands a `HostAction` of the protocol to the workbench if that is showing, or else to the tool window. */
+fun Project.performInPage(action: String) {
+    val wide = wavedeck.views.value.any { it.kind == ViewKind.WORKBENCH && it.isShowing }
+    if (wide) open(wavedeck.workbenchTab) else showToolWindow()
+    wavedeck.scope.launch { awaitPage(if (wide) ViewKind.WORKBENCH else ViewKind.TOOL_WINDOW)?.post("perform", action) }
 }
 
 private fun AnActionEvent.localFiles() =

@@ -9,19 +9,13 @@ import com.intellij.util.net.ProxyConfiguration.StaticProxyConfiguration
 import com.intellij.util.net.ProxyCredentialStore
 import com.intellij.util.net.ProxySettings
 import com.intellij.util.net.ssl.CertificateManager
-import kotlinx.coroutines.CoroutineScope
-import kotlinx.coroutines.Dispatchers
-import kotlinx.coroutines.ensureActive
+import kotlinx.coroutines.*
 import kotlinx.coroutines.flow.MutableStateFlow
-import kotlinx.coroutines.launch
 import wavedeck.Problem
 import wavedeck.node.*
 import wavedeck.relay.Relay
 import java.io.File
-import java.net.InetSocketAddress
-import java.net.Proxy
-import java.net.ProxySelector
-import java.net.URI
+import java.net.*
 
 val agent: AgentService get() = ApplicationManager.getApplication().getService(AgentService::class.java)
 

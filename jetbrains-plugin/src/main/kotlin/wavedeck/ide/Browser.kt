@@ -3,14 +3,13 @@ package wavedeck.ide
 import com.intellij.DynamicBundle
 import com.intellij.ide.ui.LafManagerListener
 import com.intellij.openapi.Disposable
+import com.intellij.openapi.actionSystem.CustomShortcutSet
 import com.intellij.openapi.application.ApplicationManager
 import com.intellij.openapi.editor.colors.EditorColorsListener
 import com.intellij.openapi.editor.colors.EditorColorsManager
 import com.intellij.openapi.util.Disposer
-import com.intellij.ui.jcef.JBCefApp
-import com.intellij.ui.jcef.JBCefBrowser
-import com.intellij.ui.jcef.JBCefBrowserBase
-import com.intellij.ui.jcef.JBCefJSQuery
+import com.intellij.openapi.util.SystemInfo
+import com.intellij.ui.jcef.*
 import com.intellij.ui.jcef.utils.JBCefLocalRequestHandler
 import com.intellij.ui.jcef.utils.JBCefStreamResourceHandler
 import kotlinx.coroutines.CoroutineScope
@@ -18,10 +17,18 @@ import kotlinx.coroutines.flow.MutableStateFlow
 import wavedeck.Problem
 import wavedeck.page.PageLink
 import wavedeck.page.Site
+import java.awt.event.KeyEvent
 import javax.swing.JComponent
 
+/** The page's own keys, as docs/guide.md lists them. */
+private val PAGE_KEYS = run {
+    val (command, alt) = if (SystemInfo.isMac) "meta" to "control alt" else "control" to "alt"
+    listOf("ESCAPE", "F3", "shift F3", "F6", "alt UP", "alt DOWN", "alt ENTER", "$command ENTER", "$command F") +
+        "BCHKNOQWX".map { "$alt $it" } + "NO".map { "$alt shift $it" }
+}
+
 /** The webview in JCEF. Where the IDE lacks JCEF this class fails to load, so views must not name JCEF's types. */
-class Browser(scope: CoroutineScope, lifetime: Disposable, view: Map<String, String>) {
+class Browser(scope: CoroutineScope, lifetime: Disposable, view: Map<String, String>, reload: () -> Unit) {
     val component: JComponent
     val link: PageLink
 
@@ -33,15 +40,12 @@ class Browser(scope: CoroutineScope, lifetime: Disposable, view: Map<String, Str
             subscribe(LafManagerListener.TOPIC, LafManagerListener { theme.value = currentTheme() })
             subscribe(EditorColorsManager.TOPIC, EditorColorsListener { theme.value = currentTheme() })
         }
-        link = PageLink(scope, agent.relay, theme) {
+        link = PageLink(scope, agent.relay, theme, reload) {
             if (!browser.isDisposed) browser.cefBrowser.executeJavaScript(it, Site.URL, 0)
         }
         // The page lacks the function of a query that is made after the browser is shown.
         val query = JBCefJSQuery.create(browser as JBCefBrowserBase)
-        query.addHandler {
-            link.receive(it)
-            null
-        }
+        query.addHandler { piece -> null.also { link.receive(piece) } }
 
         val locale = DynamicBundle.getLocale().toLanguageTag()
         val config = { mapOf("view" to view, "locale" to locale, "theme" to theme.value) }
@@ -53,9 +57,15 @@ class Browser(scope: CoroutineScope, lifetime: Disposable, view: Map<String, Str
                 JBCefStreamResourceHandler(site.read(path).inputStream(), site.type(path), browser, Site.HEADERS)
             }
         }
-        browser.jbCefClient.addRequestHandler(requests, browser.cefBrowser)
+        // This adds a request handler too, and some releases heed only the last.
         browser.disableNavigation()
+        browser.jbCefClient.addRequestHandler(requests, browser.cefBrowser)
         browser.loadURL(Site.URL)
         component = browser.component
+
+        // An action on the component outranks the keymap. Off screen it also takes the key from the page.
+        ProjectAction {
+            if (browser.isOffScreenRendering) browser.cefBrowser.sendKeyEvent(it.inputEvent as KeyEvent)
+        }.registerCustomShortcutSet(CustomShortcutSet.fromString(*PAGE_KEYS.toTypedArray()), component)
     }
 }

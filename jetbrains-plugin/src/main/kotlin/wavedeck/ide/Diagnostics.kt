@@ -4,12 +4,9 @@ import com.intellij.codeWithMe.ClientId
 import com.intellij.openapi.application.ApplicationInfo
 import com.intellij.openapi.project.Project
 import com.intellij.testFramework.LightVirtualFile
-import kotlinx.coroutines.Dispatchers
-import kotlinx.coroutines.launch
-import kotlinx.coroutines.withTimeoutOrNull
+import kotlinx.coroutines.*
 import wavedeck.Problem
 import wavedeck.node.capture
-import wavedeck.relay.ping
 import java.io.File
 
 /** Tests each link from the page to the model, and opens the report in an editor. */

@@ -7,17 +7,13 @@ import com.intellij.diff.requests.SimpleDiffRequest
 import com.intellij.lang.annotation.HighlightSeverity
 import com.intellij.openapi.application.readAction
 import com.intellij.openapi.fileEditor.FileDocumentManager
-import com.intellij.openapi.fileEditor.FileEditorManager
 import com.intellij.openapi.fileEditor.OpenFileDescriptor
 import com.intellij.openapi.fileTypes.FileTypeRegistry
 import com.intellij.openapi.project.Project
 import com.intellij.openapi.vfs.LocalFileSystem
 import com.intellij.openapi.vfs.VfsUtil
 import com.intellij.openapi.vfs.newvfs.ManagingFS
-import kotlinx.coroutines.Dispatchers
-import kotlinx.coroutines.delay
-import kotlinx.coroutines.withContext
-import kotlinx.coroutines.withTimeoutOrNull
+import kotlinx.coroutines.*
 import java.io.File
 
 private suspend fun find(file: File) =
@@ -53,11 +49,9 @@ suspend fun refresh(paths: List<String>) = withContext(Dispatchers.IO) {
 }
 
 /** The IDE analyses only files that an editor shows. For any other, an empty list would be a false all-clear. */
-suspend fun Project.highlights(path: String): List<Any>? {
-    val project = this
+suspend fun highlights(project: Project, path: String): List<Any>? {
     val file = find(File(path)) ?: return null
-    val editor =
-        onEdt { FileEditorManager.getInstance(project).selectedEditors.find { it.file == file } } ?: return null
+    val editor = onEdt { project.editors.selectedEditors }.find { it.file == file } ?: return null
     withTimeoutOrNull(5000) {
         do delay(300) while (!readAction { DaemonCodeAnalyzerEx.isHighlightingCompleted(editor, project) })
     } ?: return null

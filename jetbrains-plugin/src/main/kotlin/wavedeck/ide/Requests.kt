@@ -3,16 +3,11 @@ package wavedeck.ide
 import com.google.gson.JsonObject
 import com.intellij.ide.BrowserUtil
 import com.intellij.ide.impl.ProjectUtil
-import com.intellij.notification.Notification
-import com.intellij.notification.NotificationAction
-import com.intellij.notification.NotificationType
+import com.intellij.notification.*
 import com.intellij.openapi.application.EDT
 import com.intellij.openapi.project.Project
 import com.intellij.openapi.util.text.StringUtil
-import kotlinx.coroutines.CoroutineScope
-import kotlinx.coroutines.Dispatchers
-import kotlinx.coroutines.launch
-import kotlinx.coroutines.withContext
+import kotlinx.coroutines.*
 import org.jetbrains.plugins.terminal.TerminalToolWindowManager
 import wavedeck.string
 import java.nio.file.Path
@@ -25,7 +20,7 @@ suspend fun Project.answer(method: String, params: JsonObject): Any? = when (met
     "ide/showDiff" -> showDiff(params.string("path"), params.string("before"), params.string("after"))
     "ide/save" -> saveDocuments()
     "ide/refresh" -> refresh(params.getAsJsonArray("paths").map { it.asString })
-    "ide/diagnostics" -> highlights(params.string("path"))
+    "ide/diagnostics" -> highlights(this, params.string("path"))
     "ide/openSettings" -> openSettings()
     "ide/openProject" -> openProject(Path.of(params.string("path")))
     "ide/openLink" -> onEdt { BrowserUtil.browse(params.string("url")) }

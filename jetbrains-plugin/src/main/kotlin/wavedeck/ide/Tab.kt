@@ -13,17 +13,16 @@ import java.beans.PropertyChangeListener
 /** What an editor tab shows. A project keeps one of each kind, so opening it again focuses the tab. */
 class Tab(val kind: ViewKind) : LightVirtualFile(text("tab.${kind.id}"))
 
-fun Project.open(file: VirtualFile) {
-    FileEditorManager.getInstance(this).openFile(file, true)
-}
+val Project.editors: FileEditorManager get() = FileEditorManager.getInstance(this)
 
-/** A remote client may be unable to show a browser in a tab. The tool window then shows the settings. */
+fun Project.open(file: VirtualFile) = editors.openFile(file, true)
+
+/** A remote client may be unable to show a browser in a tab. Another view then shows the settings. */
 suspend fun Project.openSettings() = onEdt {
     open(wavedeck.settingsTab)
     if (withTimeoutOrNull(10_000) { awaitPage(ViewKind.SETTINGS) } == null) {
-        FileEditorManager.getInstance(this@openSettings).closeFile(wavedeck.settingsTab)
-        showToolWindow()
-        awaitPage(ViewKind.TOOL_WINDOW)?.post("settings")
+        editors.closeFile(wavedeck.settingsTab)
+        performInPage("showSettings")
     }
 }
 

@@ -3,9 +3,7 @@ package wavedeck.ide
 import com.intellij.openapi.actionSystem.ActionManager
 import com.intellij.openapi.project.DumbAware
 import com.intellij.openapi.project.Project
-import com.intellij.openapi.wm.ToolWindow
-import com.intellij.openapi.wm.ToolWindowFactory
-import com.intellij.openapi.wm.ToolWindowManager
+import com.intellij.openapi.wm.*
 import com.intellij.ui.content.ContentFactory
 
 /** Also the id of the tool window and of the notification group. */

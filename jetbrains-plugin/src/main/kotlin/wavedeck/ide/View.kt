@@ -41,14 +41,16 @@ class View(private val project: Project, val kind: ViewKind) : JPanel(BorderLayo
         val current = Disposer.newDisposable().also { Disposer.register(this, it) }
         Disposer.register(current) { scope.cancel() }
         lifetime = current
-        browser = runCatching { Browser(scope, current, mapOf("project" to service.folder, "kind" to kind.id)) }
+        val view = mapOf("project" to service.folder, "kind" to kind.id)
+        browser = runCatching { Browser(scope, current, view) { scope.launch(Dispatchers.EDT) { load() } } }
             .onFailure {
                 val key = if (it is Problem || it is LinkageError) "jcef.missing" else "jcef.failed"
-                notice.say(text(key, it), remedies(::load))
+                notice.say(text(key, it), remedies(key, ::load))
             }
             .onSuccess { show(it, scope) }
             .getOrNull()
         revalidate()
+        repaint()
     }
 
     private fun show(browser: Browser, scope: CoroutineScope) {
@@ -58,19 +60,17 @@ class View(private val project: Project, val kind: ViewKind) : JPanel(BorderLayo
             browser.component.isVisible = problem == null
             when {
                 percent != null -> notice.say(text("download.progress", percent))
-                problem != null -> notice.say(problem.explanation, downloadFor(problem) + remedies(agent.relay::start))
+                problem != null -> notice.say(problem.explanation, remedies(problem.key, agent.relay::start))
                 else -> notice.say(text("view.loading").takeIf { page == null })
             }
         }.launchIn(scope + Dispatchers.EDT)
     }
 
-    private fun downloadFor(problem: Problem): Map<String, () -> Unit> {
-        val helps = problem.key == "node.missing" || problem.key.startsWith("download.")
-        return if (helps) mapOf("button.download" to { agent.installNode() }) else emptyMap()
+    private fun remedies(problem: String, retry: () -> Unit) = buildMap<String, () -> Unit> {
+        if (problem == "node.missing" || problem.startsWith("download.")) put("button.download") { agent.installNode() }
+        put("button.retry", retry)
+        put("button.diagnose", project::runDiagnostics)
     }
-
-    private fun remedies(retry: () -> Unit): Map<String, () -> Unit> =
-        mapOf("button.retry" to retry, "button.diagnose" to project::runDiagnostics)
 
     override fun dispose() = service.views.update { it - this }
 }

@@ -1,23 +1,19 @@
 package wavedeck.page
 
-import kotlinx.coroutines.CoroutineScope
-import kotlinx.coroutines.Dispatchers
+import kotlinx.coroutines.*
 import kotlinx.coroutines.channels.Channel
-import kotlinx.coroutines.delay
 import kotlinx.coroutines.flow.Flow
 import kotlinx.coroutines.flow.MutableStateFlow
-import kotlinx.coroutines.launch
 import wavedeck.gson
 import wavedeck.relay.Endpoint
 import wavedeck.relay.Relay
+import java.util.HexFormat
 
 private const val PIECE = 64 * 1024
 
 /** JSON in ASCII alone survives every conversion between the JVM and Chromium, even when cut inside a character. */
 fun asciiJson(value: Any): String = buildString {
-    for (char in gson.toJson(value)) {
-        if (char <= '~') append(char) else append("\\u").append(char.code.toString(16).padStart(4, '0'))
-    }
+    for (char in gson.toJson(value)) if (char <= '~') append(char) else append("\\u", HexFormat.of().toHexDigits(char))
 }
 
 /**
@@ -28,6 +24,7 @@ class PageLink(
     scope: CoroutineScope,
     private val relay: Relay,
     private val theme: Flow<Any>,
+    private val reload: () -> Unit,
     private val execute: (script: String) -> Unit,
 ) {
     private val inbox = Channel<String>(Channel.UNLIMITED)
@@ -51,7 +48,7 @@ class PageLink(
 
     /** Only enqueues, since it is called on a thread of the browser. */
     fun receive(piece: String) {
-        inbox.trySend(piece)
+        if (piece == "reload") reload() else inbox.trySend(piece)
     }
 
     inner class Page(val id: String, scope: CoroutineScope) : Endpoint {

@@ -1,10 +1,7 @@
 package wavedeck.relay
 
-import kotlinx.coroutines.Dispatchers
+import kotlinx.coroutines.*
 import kotlinx.coroutines.channels.ReceiveChannel
-import kotlinx.coroutines.launch
-import kotlinx.coroutines.runInterruptible
-import kotlinx.coroutines.withContext
 import java.util.concurrent.TimeUnit.SECONDS
 import kotlin.concurrent.thread
 

@@ -1,13 +1,8 @@
 package wavedeck.relay
 
 import com.google.gson.JsonObject
-import kotlinx.coroutines.CoroutineScope
-import kotlinx.coroutines.Job
-import kotlinx.coroutines.job
-import kotlinx.coroutines.launch
-import wavedeck.parseObject
-import wavedeck.rpc
-import wavedeck.string
+import kotlinx.coroutines.*
+import wavedeck.*
 import java.util.concurrent.ConcurrentHashMap
 
 /** A project's end of the `ide` methods, for as long as [scope] lasts. State is guarded by the relay's lock. */
@@ -28,14 +23,13 @@ class ProjectChannel(
 
     /** Tells this agent, and each that follows it, what is now the case. */
     fun declare(method: String, params: Map<String, Any?>): Unit = synchronized(relay) {
-        val message = rpc("method" to method, "params" to params)
-        facts[method] = message
-        channel?.let { relay.send(it, message) }
+        facts[method] = notification(method, params)
+        channel?.let { relay.send(it, facts.getValue(method)) }
     }
 
     /** Tells the agent once, as soon as there is one. */
     fun tell(method: String, params: Map<String, Any?>): Unit = synchronized(relay) {
-        val message = rpc("method" to method, "params" to params)
+        val message = notification(method, params)
         channel?.let { relay.send(it, message) } ?: unsent.add(message)
     }
 

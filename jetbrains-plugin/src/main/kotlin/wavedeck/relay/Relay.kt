@@ -3,23 +3,18 @@ package wavedeck.relay
 import kotlinx.coroutines.*
 import kotlinx.coroutines.channels.Channel
 import kotlinx.coroutines.flow.MutableStateFlow
-import wavedeck.Problem
-import wavedeck.parseObject
-import wavedeck.rpc
-import wavedeck.string
+import wavedeck.*
 import kotlin.time.Duration
 import kotlin.time.Duration.Companion.milliseconds
 import kotlin.time.Duration.Companion.seconds
 import kotlin.time.measureTime
 
-val HANDSHAKE = rpc("id" to 0, "method" to "initialize", "params" to emptyMap<String, Any>())
+private val HANDSHAKE = rpc("id" to 0, "method" to "initialize", "params" to emptyMap<String, Any>())
 
 /** A view or a project. It gets a new channel from each agent process. Its methods must not block. */
 interface Endpoint {
     fun opened(channel: String)
-
     fun received(text: String)
-
     fun closed() = Unit
 }
 
@@ -62,6 +57,18 @@ class Relay(
     @Synchronized
     fun send(channel: String, text: String) {
         if (channels.containsValue(channel)) post("channel/data", "channel" to channel, "text" to text)
+    }
+
+    /** Returns once the agent has answered on a new channel, as it would a view. */
+    suspend fun ping() {
+        val answer = Job()
+        val endpoint = object : Endpoint {
+            override fun opened(channel: String) = send(channel, HANDSHAKE)
+            override fun received(text: String) = answer.cancel()
+        }
+        start()
+        attach(endpoint)
+        runCatching { answer.join() }.also { detach(endpoint) }.getOrThrow()
     }
 
     @Synchronized
@@ -131,9 +138,8 @@ class Relay(
         channels.entries.find { it.value == channel }?.key?.received(text)
     }
 
-    private fun post(method: String, vararg params: Pair<String, String>) {
-        outbox?.trySend(rpc("method" to method, "params" to mapOf(*params)))
-    }
+    private fun post(method: String, vararg params: Pair<String, String>) =
+        outbox?.trySend(notification(method, mapOf(*params)))
 
     @Synchronized
     private fun log(line: String) {

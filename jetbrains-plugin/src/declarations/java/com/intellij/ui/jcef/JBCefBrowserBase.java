@@ -9,6 +9,7 @@ public abstract class JBCefBrowserBase implements Disposable {
   public final native CefBrowser getCefBrowser();
   public final native JBCefClient getJBCefClient();
   public final native boolean isDisposed();
+  public native boolean isOffScreenRendering();
   public native void disableNavigation();
   public native void dispose();
 }
