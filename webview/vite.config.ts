@@ -18,6 +18,8 @@ export default defineConfig({
   // The highlighter's worker imports each grammar on first use, which only module workers can.
   worker: { format: "es" },
   build: {
+    // IntelliJ 2025.1 embeds Chromium 122, which lacks `light-dark()`, for one.
+    target: ["chrome122", "firefox128", "safari17.4"],
     outDir: "../dist/webview",
     emptyOutDir: true,
     cssCodeSplit: false,
