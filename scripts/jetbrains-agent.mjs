@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
-import { cache } from "./jetbrains-tools.mjs";
-import { npm, root } from "./npm.mjs";
+import { cache, shell } from "./jetbrains-tools.mjs";
+import { root } from "./npm.mjs";
 
 const TARGETS = ["linux", "darwin", "win32"].flatMap((system) => [`${system}-x64`, `${system}-arm64`]);
 
@@ -22,7 +22,8 @@ export function stageAgent() {
   for (const name of TARGETS.flatMap((target) => [`@vscode/ripgrep-${target}`, `@lydell/node-pty-${target}`])) {
     const { version, integrity } = packages[`node_modules/${name}`];
     const archive = join(cache, `${name.slice(1).replace("/", "-")}-${version}.tgz`);
-    if (!existsSync(archive)) npm("pack", `${name}@${version}`, "--pack-destination", cache, "--loglevel=error");
+    const pack = ["pack", `${name}@${version}`, "--cache=npm", "--loglevel=error"];
+    if (!existsSync(archive)) execFileSync("npm", pack, { cwd: cache, shell });
     if (`sha512-${createHash("sha512").update(readFileSync(archive)).digest("base64")}` !== integrity)
       throw new Error(`${archive} does not match package-lock.json. Delete it and try again.`);
     const folder = join(staged, "node_modules", name);

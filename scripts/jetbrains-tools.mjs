@@ -6,8 +6,8 @@ import { root } from "./npm.mjs";
 export const cache = join(root, ".cache/jetbrains");
 
 const home = join(cache, "home");
-/** Windows can start `gradle.bat` only through a shell. */
-const shell = process.platform === "win32";
+/** Windows can start `gradle.bat` and `npm.cmd` only through a shell. */
+export const shell = process.platform === "win32";
 /** Unlike a downloaded JDK's own list, this has the certificates that an administrator has added. */
 const SYSTEM_CERTIFICATES = "/etc/ssl/certs/java/cacerts";
 
@@ -55,6 +55,9 @@ export function withDisplay(command) {
   const debian = existsSync("/etc/os-release") && /^ID=debian$/m.test(readFileSync("/etc/os-release", "utf8"));
   const packages = "xvfb xauth libnss3 libgbm1 libasound2 libgtk-3-0 libxtst6 fonts-dejavu-core";
   if (debian && process.getuid?.() === 0 && spawnSync("dpkg", ["--status", ...packages.split(" ")]).status !== 0)
-    execSync(`apt-get update && apt-get install -y --no-install-recommends ${packages}`, { stdio: "inherit" });
+    execSync(`apt-get update && apt-get install -y --no-install-recommends ${packages}`, {
+      env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" },
+      stdio: "inherit",
+    });
   return ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1600x1000x24", ...command];
 }
