@@ -30,6 +30,26 @@ test("a message that cannot be sent stays in the composer, and goes once", async
   expect(lastSent(model)).toContain("Keep these words");
 });
 
+test("a dialog that is first wanted while the agent is away opens on its return, ready for keys", async ({
+  app,
+  page,
+}) => {
+  await app.open();
+  await app.send("Hello");
+  await app.answered("OK");
+  await app.killAgent();
+  await app.composer.fill("/rewind");
+  await app.button("Send").click();
+  // An observer runs before the browser can paint, or take a key.
+  await page.evaluate(() =>
+    new MutationObserver(() => {
+      if (document.querySelector("dialog:not(:modal)")) throw new Error("A dialog shows before it is modal.");
+    }).observe(document.body, { childList: true, subtree: true }),
+  );
+  await app.restartAgent();
+  await expect(page.getByRole("dialog").getByRole("option", { name: "Hello" })).toBeVisible();
+});
+
 test("a stranger who takes the port never gets the token", async ({ app, page }) => {
   await app.open();
   await app.killAgent();

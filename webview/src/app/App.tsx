@@ -1,6 +1,6 @@
 import "./app.css";
 import { useAtomValue } from "jotai";
-import { type ReactNode, Suspense } from "react";
+import type { ReactNode } from "react";
 import { HistoryPage } from "../history/entry.tsx";
 import { ide } from "../ide/ide.ts";
 import { dialogAtom } from "../navigation/dialog.ts";
@@ -75,9 +75,7 @@ function Workbench(): ReactNode {
     <main className="workbench" data-screen={screen}>
       <SessionList />
       <div className="page">
-        <Suspense fallback={<Loading />}>
-          <Page />
-        </Suspense>
+        <Page />
       </div>
       {dialog}
     </main>

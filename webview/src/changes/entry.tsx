@@ -1,13 +1,4 @@
-import { lazy, type ReactNode, Suspense } from "react";
-import type { Session } from "../session/session.ts";
+import { lazyView } from "../navigation/lazy.tsx";
 
-const LazyButton = lazy(async () => ({ default: (await import("./ChangesButton.tsx")).ChangesButton }));
-
-/** The header's button, and the panel that it opens. For a session that has changed some file. */
-export function Changes({ session }: { session: Session }): ReactNode {
-  return (
-    <Suspense>
-      <LazyButton key={session.id} session={session} />
-    </Suspense>
-  );
-}
+/** The header's button, and the panel that it opens. For a session that has changed some file, with its id as key. */
+export const Changes = lazyView(async () => (await import("./ChangesButton.tsx")).ChangesButton);

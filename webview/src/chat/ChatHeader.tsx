@@ -44,7 +44,7 @@ export function ChatHeader({ address, state }: { address: ChatAddress; state: Se
           <span className="truncate">{baseName(cwd)}</span>
         </span>
       )}
-      {session && state?.changeCount !== undefined && <Changes session={session} />}
+      {session && state?.changeCount !== undefined && <Changes key={session.id} session={session} />}
       {sessionId && <SessionMenu address={{ host, sessionId }} />}
       <span className="chat-shortcuts narrow-only">
         <IconButton icon="add" label={t.newChat} onClick={openNewChat} />

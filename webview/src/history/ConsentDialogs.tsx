@@ -32,8 +32,7 @@ function Choices(props: { label: string; ready: boolean; onConfirm(event: MouseE
   const t = useMessages();
   const confirm = useRef<HTMLButtonElement>(null);
   useEffect(() => {
-    // The dialog opens after its content has mounted.
-    if (props.ready) queueMicrotask(() => confirm.current?.focus());
+    if (props.ready) confirm.current?.focus();
   }, [props.ready]);
   return (
     <div className="actions history-choices">

@@ -26,7 +26,7 @@ import { useContentSearch } from "./useContentSearch.ts";
 
 const STEPS: Record<string, number> = { ArrowLeft: -1, h: -1, ArrowRight: 1, l: 1 };
 
-export default function HistoryView({ host, onLeave }: { host: Host; onLeave(): void }): ReactNode {
+export function HistoryView({ host, onLeave }: { host: Host; onLeave(): void }): ReactNode {
   const catalog = catalogOf(host);
   useEffect(() => catalog.watch(), [catalog]);
   const sessions = useAtomValue(catalog.sessionsAtom);

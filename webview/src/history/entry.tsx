@@ -1,14 +1,14 @@
-import { lazy, type ReactNode, Suspense } from "react";
+import type { ReactNode } from "react";
 import { defineMessages } from "../i18n/messages.ts";
 import { withKeys } from "../navigation/keys.ts";
-import { whenServed } from "../navigation/lazy.tsx";
+import { lazyView } from "../navigation/lazy.tsx";
 import { openChat, openChatAtom, screenAtom } from "../navigation/navigation.ts";
 import { store } from "../rpc/store.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Loading } from "../ui/Loading.tsx";
 
 // This file is all of History that the first load carries.
-const HistoryView = lazy(() => whenServed(() => import("./HistoryView.tsx")));
+const HistoryView = lazyView(async () => (await import("./HistoryView.tsx")).HistoryView, <Loading />);
 
 const useMessages = defineMessages({ en: { history: "History" }, "zh-CN": { history: "历史" } });
 
@@ -21,9 +21,5 @@ export function HistoryButton(): ReactNode {
 
 export function HistoryPage(): ReactNode {
   const chat = store.get(openChatAtom);
-  return (
-    <Suspense fallback={<Loading />}>
-      <HistoryView host={chat.host} onLeave={() => openChat(chat)} />
-    </Suspense>
-  );
+  return <HistoryView host={chat.host} onLeave={() => openChat(chat)} />;
 }

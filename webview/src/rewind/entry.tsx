@@ -1,7 +1,8 @@
 import type { SessionState } from "@wavedeck/protocol";
 import { useAtomValue } from "jotai";
-import { lazy, type ReactNode, Suspense, useEffect } from "react";
+import { type ReactNode, useEffect } from "react";
 import { openDialog } from "../navigation/dialog.ts";
+import { lazyView, whenServed } from "../navigation/lazy.tsx";
 import { store } from "../rpc/store.ts";
 import type { Session } from "../session/session.ts";
 import { rewindOf, type Target } from "./rewind.ts";
@@ -9,11 +10,13 @@ import { rewindOf, type Target } from "./rewind.ts";
 /** Without a prompt, the user picks one first. A new chat has none to offer, and says so. */
 export function openRewind(session: Session | null, target?: Target): void {
   void openDialog(
-    import("./RewindDialog.tsx").then(({ RewindDialog }) => <RewindDialog session={session} initial={target} />),
+    whenServed(() => import("./RewindDialog.tsx")).then(({ RewindDialog }) => (
+      <RewindDialog session={session} initial={target} />
+    )),
   );
 }
 
-const LazyBar = lazy(async () => ({ default: (await import("./RedoBar.tsx")).RedoBar }));
+const RedoBar = lazyView(async () => (await import("./RedoBar.tsx")).RedoBar);
 
 interface AfterRewindProps {
   session: Session;
@@ -31,9 +34,5 @@ export function AfterRewind({ session, state, onJump }: AfterRewindProps): React
     if (state.activity === "working") rewind.report([]);
   }, [rewind, state.activity]);
   if (!state.canRedo && !left) return null;
-  return (
-    <Suspense>
-      <LazyBar key={session.id} session={session} state={state} />
-    </Suspense>
-  );
+  return <RedoBar key={session.id} session={session} state={state} />;
 }

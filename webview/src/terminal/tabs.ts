@@ -1,5 +1,6 @@
 import type { Params } from "@wavedeck/protocol";
 import { atom } from "jotai";
+import { whenServed } from "../navigation/lazy.tsx";
 import type { Host } from "../rpc/host.ts";
 import { store } from "../rpc/store.ts";
 import { baseName } from "../ui/paths.ts";
@@ -22,7 +23,7 @@ export async function openTerminal(
   name: string | undefined,
   params: Params<"terminal/open">,
 ): Promise<void> {
-  const { Screen } = await import("./screen.ts");
+  const { Screen } = await whenServed(() => import("./screen.ts"));
   const { terminalId } = await host.request("terminal/open", params);
   const title = name ?? (params.cwd && baseName(params.cwd));
   const tab: Tab = { key: ++lastKey, title, screen: new Screen(host, terminalId) };

@@ -1,4 +1,4 @@
-import { type ReactNode, useEffect, useId, useRef } from "react";
+import { type ReactNode, useId, useLayoutEffect, useRef } from "react";
 import { IconButton } from "./Button.tsx";
 import { useMessages } from "./messages.ts";
 
@@ -14,7 +14,8 @@ export function Dialog({ title, className = "", onClose, children }: DialogProps
   const t = useMessages();
   const titleId = useId();
   const dialog = useRef<HTMLDialogElement>(null);
-  useEffect(() => {
+  // Before painting, so that it is never seen while keys still go elsewhere.
+  useLayoutEffect(() => {
     dialog.current?.showModal();
     dialog.current?.querySelector("input")?.focus();
   }, []);

@@ -1,23 +1,14 @@
-import type { Worktree } from "@wavedeck/protocol";
 import { useAtom } from "jotai";
-import { lazy, type ReactNode, Suspense, useEffect } from "react";
+import { type ReactNode, useEffect } from "react";
 import { openDialog } from "../navigation/dialog.ts";
+import { lazyView, whenServed } from "../navigation/lazy.tsx";
 import { useQuery } from "../rpc/hooks.ts";
 import { localHost } from "../rpc/hosts.ts";
-import type { Session } from "../session/session.ts";
 import { Button } from "../ui/Button.tsx";
 import { trashRevisionAtom } from "./atoms.ts";
 import { useMessages } from "./placement-messages.ts";
 
-const LazyMenu = lazy(async () => ({ default: (await import("./WorktreeMenu.tsx")).WorktreeMenu }));
-
-export function WorktreeButton(props: { session: Session; worktree: Worktree }): ReactNode {
-  return (
-    <Suspense>
-      <LazyMenu {...props} />
-    </Suspense>
-  );
-}
+export const WorktreeButton = lazyView(async () => (await import("./WorktreeMenu.tsx")).WorktreeMenu);
 
 /** Shows only while there is something to restore. */
 export function TrashButton(): ReactNode {
@@ -31,7 +22,9 @@ export function TrashButton(): ReactNode {
   }, [setRevision]);
   if (!trash.value?.length) return null;
   const open = (): Promise<void> =>
-    openDialog(import("./TrashDialog.tsx").then(({ TrashDialog }) => <TrashDialog host={localHost} />));
+    openDialog(
+      whenServed(() => import("./TrashDialog.tsx")).then(({ TrashDialog }) => <TrashDialog host={localHost} />),
+    );
   return (
     <Button variant="quiet" icon="trash" className="trash-button" onClick={open}>
       {t.recentlyDeleted}
