@@ -50,3 +50,15 @@ test("a draft and its chips stay with their session through switches, panes, pag
   await app.answered("OK");
   expect(lastSent(model)).toContain("THE NOTES");
 });
+
+test("a view catches up with a draft that another has changed", async ({ app, page, box }) => {
+  await app.open();
+  await app.composer.fill("Begun here");
+  const { client } = box.stdio();
+  await expect.poll(() => client.request("draft/get", { key: "new" })).toMatchObject({ text: "Begun here" });
+  for (const text of ["Begun here, and finished there", ""]) {
+    await client.request("draft/set", { key: "new", prompt: { text } });
+    await page.evaluate(() => dispatchEvent(new Event("focus")));
+    await expect(app.composer).toHaveValue(text);
+  }
+});

@@ -34,6 +34,7 @@ export class IdeHost {
   private link?: { page: string; sent: number; channel: string };
   private channels = 0;
   private partial = "";
+  private draftKey = "none";
 
   constructor(
     private readonly page: Page,
@@ -63,8 +64,13 @@ export class IdeHost {
     this.toPage("close", null);
   }
 
-  async show({ kind = "toolWindow" as IdeView["kind"], locale = "en", look = themes.light } = {}) {
-    const config = JSON.stringify({ view: { project: this.box.project, kind }, locale, theme: look });
+  async show({
+    kind = "toolWindow" as IdeView["kind"],
+    locale = "en",
+    look = themes.light,
+    project = this.box.project,
+  } = {}) {
+    const config = JSON.stringify({ view: { project, kind }, locale, theme: look });
     await this.page.route(`${ORIGIN}/**`, (route) =>
       route.fulfill({ path: join(repositoryRoot, "dist/webview", new URL(route.request().url()).pathname) }),
     );
@@ -84,8 +90,9 @@ export class IdeHost {
     return this.project.connection.sendNotification(method, params);
   }
 
-  async draft(key: string) {
-    return (await this.project.request("draft/get", { key }))?.text;
+  /** What the agent holds of the draft that the page saved last. */
+  async draft() {
+    return (await this.project.request("draft/get", { key: this.draftKey }))?.text;
   }
 
   setTheme(look: HostTheme) {
@@ -106,6 +113,8 @@ export class IdeHost {
   }
 
   private toAgent(channel: string, text: string) {
+    const { method, params } = JSON.parse(text);
+    if (method === "draft/set") this.draftKey = params.key;
     const { exitCode, signalCode } = this.agent.process;
     if (exitCode === null && signalCode === null)
       void this.agent.client.connection.sendNotification("channel/data", { channel, text });

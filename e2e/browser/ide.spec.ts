@@ -134,7 +134,34 @@ test("the language is the IDE's, and a draft outlasts the page", async ({ page, 
   await ide.show({ locale: "zh-CN" });
   await expect(page.locator("html")).toHaveAttribute("lang", "zh-CN");
   await page.locator("textarea").fill("还没写完");
-  await expect.poll(() => ide.draft("new")).toBe("还没写完");
+  await expect.poll(() => ide.draft()).toBe("还没写完");
   await ide.reload();
   await expect(page.locator("textarea")).toHaveValue("还没写完");
+});
+
+test("a view that is built anew has its session, until the IDE exits", async ({ app, page, ide, box }) => {
+  await ide.show();
+  await app.send("Hello");
+  await app.answered("OK");
+  const tab = await page.context().newPage();
+  const rebuilt = new IdeHost(tab, box);
+  await rebuilt.startAgent();
+  await rebuilt.show();
+  await expect(tab.locator(".chat-header h1")).toHaveText("Hello");
+  await page.context().clearCookies();
+  await rebuilt.reload();
+  await expect(tab.locator(".chat-header h1")).toHaveText("New chat");
+});
+
+test("each project has its own new chat", async ({ app, page, ide, box }) => {
+  await ide.show();
+  await app.composer.fill("About this project");
+  await expect.poll(() => ide.draft()).toBe("About this project");
+  const tab = await page.context().newPage();
+  const other = new IdeHost(tab, box);
+  await other.startAgent();
+  await other.show({ project: box.home });
+  await tab.locator("textarea").fill("About another");
+  await expect.poll(() => other.draft()).toBe("About another");
+  expect(await ide.draft()).toBe("About this project");
 });

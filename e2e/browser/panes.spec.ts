@@ -38,10 +38,14 @@ test("panes open by menu, modified click and drag, and are resized, focused, clo
   await row(app, "Cart").click();
   await page.reload();
   await expect(headings(app)).toHaveText(["Stock", "Cart"]);
+  await expect(app.composer.nth(1)).toBeFocused();
+  expect((await pane(app, 1).boundingBox())?.width).toBeCloseTo(260, -1);
   await app.button("New chat").click({ modifiers: ["ControlOrMeta"] });
-  await expect(headings(app)).toHaveText(["Stock", "New chat", "Cart"]);
+  await expect(headings(app)).toHaveText(["Stock", "Cart", "New chat"]);
   await page.keyboard.type("Born in a pane\n");
-  await expect(headings(app)).toHaveText(["Stock", "Born in a pane", "Cart"]);
+  await expect(headings(app)).toHaveText(["Stock", "Cart", "Born in a pane"]);
+  await page.goto(app.server.url);
+  await expect(headings(app)).toHaveText(["New chat"]);
 });
 
 test("each pane shows its own request, also one above the other in a tool window", async ({

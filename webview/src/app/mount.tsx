@@ -1,6 +1,7 @@
 import { Provider } from "jotai";
 import { createRoot } from "react-dom/client";
 import { loadIdeParts } from "../ide/slots.tsx";
+import { keepLayout } from "../navigation/layout.ts";
 import { followAddressBar } from "../navigation/navigation.ts";
 import { syncPreferences } from "../preferences/preferences.ts";
 import { store } from "../rpc/store.ts";
@@ -13,6 +14,7 @@ import { listenForShortcuts } from "./shortcuts.ts";
 syncPreferences();
 followAddressBar();
 if (!isSettingsTab) {
+  keepLayout();
   followSessions();
   listenForShortcuts();
   window.requestIdleCallback?.(loadConversationCode, { timeout: 500 });

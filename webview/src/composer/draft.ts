@@ -2,6 +2,7 @@ import { type Problem, type Prompt, toProblem } from "@wavedeck/protocol";
 import { atom } from "jotai";
 import { upload } from "../attachments/upload.ts";
 import type { ChatAddress } from "../navigation/navigation.ts";
+import { PROJECT_SUFFIX } from "../navigation/project.ts";
 import { type Host, perHostAndKey } from "../rpc/host.ts";
 import { store } from "../rpc/store.ts";
 import { merge, NOTHING_TYPED, type Typed, toPrompt, toTyped } from "./prompt.ts";
@@ -25,7 +26,8 @@ export class Draft {
     private readonly key: string,
   ) {
     host.whenConnected(() => void (this.saved ? this.save() : this.load()));
-    addEventListener("pagehide", () => void this.save());
+    for (const type of ["pagehide", "blur"]) addEventListener(type, () => void this.save());
+    addEventListener("focus", () => void this.catchUp());
   }
 
   edit(change: (typed: Typed) => Typed): void {
@@ -87,6 +89,19 @@ export class Draft {
     else this.restore(this.saved);
   }
 
+  /** Takes what another view has written or sent meanwhile, unless this one holds words that are stored nowhere. */
+  private async catchUp(): Promise<void> {
+    const { saved } = this;
+    const untouched = (): boolean => store.get(this.typedAtom) === saved && this.sending === 0;
+    if (!untouched()) return;
+    const stored = await this.host.request("draft/get", { key: this.key }).catch(() => undefined);
+    if (stored === undefined || !untouched()) return;
+    const typed = stored ? toTyped(stored) : NOTHING_TYPED;
+    if (JSON.stringify(typed) === JSON.stringify(saved)) return;
+    this.saved = typed;
+    store.set(this.typedAtom, typed);
+  }
+
   /** The stored copy outlives a message that is still on its way. */
   private async save(): Promise<void> {
     const prompt = store.get(this.typedAtom);
@@ -102,5 +117,5 @@ export class Draft {
 const draftByKey = perHostAndKey((host, key) => new Draft(host, key));
 
 export function draftOf({ host, sessionId }: ChatAddress): Draft {
-  return draftByKey(host, sessionId ?? "new");
+  return draftByKey(host, sessionId ?? `new${PROJECT_SUFFIX}`);
 }

@@ -87,20 +87,25 @@ export function paneOf(address: ChatAddress): Pane | undefined {
 
 /** The address bar names the open sessions, so that a reload and the Back button both work. */
 export function followAddressBar(): void {
-  const read = (): void => {
-    const addresses = new Map(
-      location.hash
-        .split(",")
-        .map(parseAddress)
-        .map((each) => [hashOf(each), each]),
-    );
-    const known = store.get(panesAtom);
-    const panes = [...addresses.values()].map((address, at) => ({ ...(known[at] ?? newPane(address)), address }));
-    store.set(panesAtom, panes);
-    store.set(screenAtom, "chat");
-  };
-  addEventListener("popstate", read);
-  read();
+  addEventListener("popstate", readAddressBar);
+  readAddressBar();
+}
+
+export function readAddressBar(): void {
+  const addresses = new Map(
+    location.hash
+      .split(",")
+      .map(parseAddress)
+      .map((each) => [hashOf(each), each]),
+  );
+  const known = store.get(panesAtom);
+  const panes = [...addresses.values()].map((address, at) => ({ ...(known[at] ?? newPane(address)), address }));
+  store.set(panesAtom, panes);
+  store.set(screenAtom, "chat");
+}
+
+export function hashOfPanes(panes: Pane[]): string {
+  return `#${panes.map(({ address }) => hashOf(address).slice(1)).join(",")}`;
 }
 
 function parseAddress(part: string): ChatAddress {
@@ -117,7 +122,7 @@ function putIn(id: number, address: ChatAddress): void {
 function arrange(panes: Pane[]): void {
   const resized = panes.length !== store.get(panesAtom).length;
   store.set(panesAtom, resized ? panes.map((pane) => ({ ...pane, share: 1 })) : panes);
-  const hash = `#${panes.map(({ address }) => hashOf(address).slice(1)).join(",")}`;
+  const hash = hashOfPanes(panes);
   if (location.hash !== hash) history.pushState(null, "", hash);
 }
 
