@@ -86,3 +86,28 @@ test("a plan is sent back, then approved, which ends plan mode", async ({ app, p
   await app.answered("Starting.");
   await expect(app.button("Permission mode: Accept edits")).toBeVisible();
 });
+
+test("a held Enter approves nothing, and a half-written reason waits with its request", async ({
+  app,
+  page,
+  model,
+}) => {
+  model.script({ calls: [bash("touch one"), bash("touch two")] });
+  const reason = page.getByRole("textbox", { name: "Reason" });
+  await app.open();
+  await app.send("Go");
+  await reason.fill("Not there");
+  await app.button("New chat").click();
+  await page.goBack();
+  await expect(reason).toHaveValue("Not there");
+
+  await page.keyboard.down("Alt");
+  await page.keyboard.down("Enter");
+  await page.keyboard.up("Alt");
+  await page.keyboard.down("Enter");
+  await page.keyboard.up("Enter");
+  await expect(app.button("Allow once")).toBeFocused();
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("group", { name: "Command" })).toHaveText("touch two");
+  await expect(reason).toHaveValue("");
+});

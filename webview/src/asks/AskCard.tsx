@@ -1,6 +1,6 @@
 import "./asks.css";
 import type { Answer, Ask } from "@wavedeck/protocol";
-import type { MouseEvent, ReactNode } from "react";
+import type { KeyboardEvent, MouseEvent, ReactNode } from "react";
 import { DiffStat, DiffView } from "../diff/DiffView.tsx";
 import { ShowDiff } from "../ide/slots.tsx";
 import { Markdown } from "../markdown/Markdown.tsx";
@@ -39,6 +39,7 @@ export function AskCard({ ask, cwd, others, from, onAnswer }: AskCardProps): Rea
       className="ask stack"
       aria-label={from ? `${title()} ${from}` : title()}
       onClickCapture={ignoreSecondClick}
+      onKeyDownCapture={ignoreHeldEnter}
     >
       <div className="line">
         <Icon name={icons[ask.type]} className="ask-icon" />
@@ -49,13 +50,13 @@ export function AskCard({ ask, cwd, others, from, onAnswer }: AskCardProps): Rea
         </kbd>
       </div>
       {ask.type === "approval" && <Approval ask={ask} cwd={cwd} onAnswer={onAnswer} />}
-      {ask.type === "question" && <Questions questions={ask.questions} onAnswer={onAnswer} />}
+      {ask.type === "question" && <Questions askId={ask.id} questions={ask.questions} onAnswer={onAnswer} />}
       {ask.type === "plan" && (
         <>
           <Scroller label={t.plan}>
             <Markdown text={ask.plan} />
           </Scroller>
-          <Decision refusal={t.keepPlanning} onAnswer={onAnswer}>
+          <Decision askId={ask.id} refusal={t.keepPlanning} onAnswer={onAnswer}>
             <Button variant="primary" onClick={() => onAnswer({ type: "approvePlan", mode: "default" })}>
               {t.approve}
             </Button>
@@ -70,6 +71,11 @@ export function AskCard({ ask, cwd, others, from, onAnswer }: AskCardProps): Rea
 /** The next ask appears under the pointer, where the second half of a double click would approve it unread. */
 function ignoreSecondClick(event: MouseEvent): void {
   if (event.detail > 1 && (event.target as Element).closest("button")) event.stopPropagation();
+}
+
+/** Alt+Enter leads here, and would go on to approve if Alt were let go first. */
+function ignoreHeldEnter(event: KeyboardEvent): void {
+  if (event.repeat && event.key === "Enter") event.preventDefault();
 }
 
 function Approval({
@@ -100,7 +106,7 @@ function Approval({
         </Scroller>
       )}
       {diff && <DiffView diff={diff} />}
-      <Decision refusal={t.refuse} onAnswer={onAnswer}>
+      <Decision askId={ask.id} refusal={t.refuse} onAnswer={onAnswer}>
         <Button variant="primary" onClick={() => onAnswer({ type: "once" })}>
           {t.once}
         </Button>

@@ -1,9 +1,11 @@
 import type { Answer } from "@wavedeck/protocol";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { Button } from "../ui/Button.tsx";
 import { useMessages } from "./messages.ts";
+import { useReply } from "./useReply.ts";
 
 interface DecisionProps {
+  askId: string;
   /** What saying no is called here. */
   refusal: string;
   onAnswer(answer: Answer): void;
@@ -11,9 +13,9 @@ interface DecisionProps {
   children: ReactNode;
 }
 
-export function Decision({ refusal, onAnswer, children }: DecisionProps): ReactNode {
+export function Decision({ askId, refusal, onAnswer, children }: DecisionProps): ReactNode {
   const t = useMessages();
-  const [reason, setReason] = useState("");
+  const [reason, setReason] = useReply(askId, "");
   return (
     <div className="actions">
       {children}

@@ -1,8 +1,9 @@
 import type { Answer, Question } from "@wavedeck/protocol";
-import { type ReactNode, useId, useState } from "react";
+import { type ReactNode, useId } from "react";
 import { Button } from "../ui/Button.tsx";
 import { Choice } from "../ui/Fields.tsx";
 import { useMessages } from "./messages.ts";
+import { useReply } from "./useReply.ts";
 
 interface Reply {
   chosen: string[];
@@ -12,14 +13,16 @@ interface Reply {
 const NO_REPLY: Reply = { chosen: [], own: "" };
 
 export function Questions({
+  askId,
   questions,
   onAnswer,
 }: {
+  askId: string;
   questions: Question[];
   onAnswer(answer: Answer): void;
 }): ReactNode {
   const t = useMessages();
-  const [replies, setReplies] = useState(() => questions.map(() => NO_REPLY));
+  const [replies, setReplies] = useReply<Reply[]>(askId, Array(questions.length).fill(NO_REPLY));
   const answers = replies.map(({ chosen, own }) => [...chosen, own.trim()].filter(Boolean).join(", "));
   return (
     <form
