@@ -2,7 +2,17 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { storeShortSession } from "../src/short-sessions.ts";
 import { expect, gate, test } from "./fixtures.ts";
-import { expectAccessible, expectTree, group, headings, intercept, open, row, storeTree } from "./sessions.ts";
+import {
+  expectAccessible,
+  expectTree,
+  fromRowMenu,
+  group,
+  headings,
+  intercept,
+  open,
+  row,
+  storeTree,
+} from "./sessions.ts";
 
 test("a session is in front before it has loaded, the last click wins, and it opens at its end", async ({
   app,
@@ -19,6 +29,8 @@ test("a session is in front before it has loaded, the last click wins, and it op
   await expect(headings(app)).toHaveText("Cart");
   await expect(row(app, "Cart")).toHaveAttribute("aria-current", "page");
   await expect(page.getByText("Loading…")).toBeVisible();
+  expect(await page.evaluate("document.getAnimations().map((each) => each.animationName)")).toContain("sweep");
+  await expect(page.getByText("No model")).toBeHidden();
   await expect(app.composer).toBeDisabled();
   await expectAccessible(app);
 
@@ -75,4 +87,17 @@ test("a session is exported as Markdown, and forked", async ({ app, page, box })
   await app.answered("OK");
   await row(app, "Cart").last().click();
   await expect(app.conversation).not.toContainText("Only in the copy");
+});
+
+test("Back does not bring up a session that was just deleted", async ({ app, page, box }) => {
+  storeTree(box, { shop: ["Cart", "Prices"] });
+  await app.open();
+  await open(app, "Cart");
+  await open(app, "Prices");
+  await fromRowMenu(app, "Cart", "Delete");
+  await app.button("Delete").click();
+  await expectTree(app, ["shop", "Prices"]);
+  await page.goBack();
+  await expect(page.getByRole("alert")).toContainText("Not found");
+  await expect(app.composer).toBeDisabled();
 });

@@ -211,3 +211,14 @@ test("thousands of files and a huge diff draw only what is in view", async ({ ap
   await inPanel(app, "Keep all").click();
   await expect(panel(app)).toContainText("2002 of 2002 reviewed");
 });
+
+test("the file under review stays while the agent changes others", async ({ app, box, model }) => {
+  box.write({ "b.txt": "one\n" });
+  await app.open();
+  await turn(app, model, "First", edit("b.txt", "one", "two"));
+  await openChanges(app, "1 file");
+  await expect(panel(app).getByRole("heading", { name: "b.txt" })).toBeVisible();
+  await turn(app, model, "Second", write("a.txt", "new\n"));
+  await expect(panel(app).getByRole("option").first()).toContainText("a.txt");
+  await expect(panel(app).getByRole("heading", { name: "b.txt" })).toBeVisible();
+});

@@ -58,6 +58,7 @@ test("a chat starts in a worktree of the chosen branch, and a failure keeps the 
   creating.open();
   await expect(page.getByRole("alert")).toContainText("The disk hiccuped.");
   await expect(worktreeBox(app)).toBeEnabled();
+  await expect(row(app, "worktree-")).toBeVisible();
   delete rules["session/send"];
   await turn(app, model, "Try again", write("only-here.txt", "x"));
   expect(worktrees(git)).toHaveLength(2);

@@ -1,6 +1,6 @@
 import type { FileChange } from "@wavedeck/protocol";
 import { useAtom } from "jotai";
-import { type ReactNode, useMemo, useRef } from "react";
+import { type ReactNode, useEffect, useMemo, useRef } from "react";
 import { DiffStat } from "../diff/DiffView.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
@@ -33,6 +33,8 @@ export function FileBrowser({ files, ...shared }: FileBrowserProps): ReactNode {
   const found = rows.findIndex(({ key }) => key === path);
   place.current = found < 0 ? Math.min(place.current, rows.length - 1) : found;
   const chosen = rows[place.current];
+  // So that a file which the agent changes next does not take the place of the one being read.
+  useEffect(() => setPath(chosen?.path), [chosen?.path, setPath]);
   const total = (side: "added" | "removed"): number => files.reduce((sum, file) => sum + file[side], 0);
   const reviewed = files.filter((file) => file.reviewed).length;
 

@@ -25,7 +25,7 @@ import { Transcript } from "../transcript/entry.tsx";
 import type { TranscriptHandle } from "../transcript/Transcript.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
-import { Loading } from "../ui/Loading.tsx";
+import { Loading, Opening } from "../ui/Loading.tsx";
 import { ChatHeader } from "./ChatHeader.tsx";
 import { useMessages } from "./messages.ts";
 import { SessionPanels } from "./SessionPanels.tsx";
@@ -44,6 +44,7 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
   const fileDrop = useFileDrop((files) => void draft.attach(files));
   const providers = setup?.providers ?? [];
   const busy = isBusy(state);
+  const known = (session ? state : setup) !== null;
 
   const focusComposer = (): void => field.current?.focus();
   // A chat that takes a while to load does not take the caret from a field that got it meanwhile.
@@ -119,15 +120,19 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
           onStop={stop}
           chips={<ActiveFileChip address={address} />}
         >
-          <ModePicker value={chat.mode} disabled={blocker !== undefined} onChange={(mode) => chat.choose({ mode })} />
-          <ModelPicker
-            providers={providers}
-            value={chat.model}
-            onChange={(model) => chat.choose({ model })}
-            open={pickingModel}
-            onOpenChange={setPickingModel}
-            returnFocus={focusComposer}
-          />
+          {known && (
+            <ModePicker value={chat.mode} disabled={blocker !== undefined} onChange={(mode) => chat.choose({ mode })} />
+          )}
+          {known && (
+            <ModelPicker
+              providers={providers}
+              value={chat.model}
+              onChange={(model) => chat.choose({ model })}
+              open={pickingModel}
+              onOpenChange={setPickingModel}
+              returnFocus={focusComposer}
+            />
+          )}
           <span className="grow" />
           {state && <ContextMeter context={state.context} usage={state.usage} />}
         </Composer>
@@ -146,7 +151,7 @@ function SessionBody({ session, transcript }: { session: Session; transcript: Re
       </div>
     );
   }
-  if (!state) return <Loading />;
+  if (!state) return <Opening />;
   return <Transcript ref={transcript} session={session} cwd={state.cwd} idle={state.activity === "idle"} />;
 }
 

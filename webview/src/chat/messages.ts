@@ -11,7 +11,7 @@ export const useMessages = defineMessages({
     chooseFolder: "Choose a folder",
     changeFolder: (folder: string) => `Change the folder: ${folder}`,
     blocked: {
-      loading: "Connecting…",
+      loading: "One moment…",
       noModel: "Connect a model to start",
       noFolder: "Choose a folder to start",
       neither: "Connect a model and choose a folder to start",
@@ -47,7 +47,7 @@ export const useMessages = defineMessages({
     chooseFolder: "选择文件夹",
     changeFolder: (folder) => `更换文件夹：${folder}`,
     blocked: {
-      loading: "正在连接…",
+      loading: "请稍候…",
       noModel: "请先连接模型",
       noFolder: "请先选择项目目录",
       neither: "请先连接模型并选择文件夹",

@@ -4,6 +4,7 @@ import type { SessionAddress } from "../navigation/navigation.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import { useActions } from "../rpc/hooks.ts";
 import { listingOf } from "../session-list/listing.ts";
+import { useMessages as useListMessages } from "../session-list/messages.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Losses, useLossCheck } from "../worktree/Losses.tsx";
@@ -12,8 +13,9 @@ import { useMessages } from "./messages.ts";
 
 export function DeleteDialog({ host, sessionId, onDeleted }: SessionAddress & { onDeleted(): void }): ReactNode {
   const t = useMessages();
+  const { untitled } = useListMessages();
   const [summary] = useState(listingOf(host).get(sessionId)?.summary);
-  const title = summary?.title || t.untitled;
+  const title = summary?.title || untitled;
   const check = useLossCheck({ host, sessionId }, summary?.worktree !== undefined);
   const { run, pending, problem } = useActions();
   // The Enter that opened the dialog, pressed once too often, must not delete.

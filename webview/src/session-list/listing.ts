@@ -18,7 +18,9 @@ export interface ListedSession extends SessionAddress {
   foldedTitle: string;
 }
 
-export function listed(host: Host, summary: SessionSummary): ListedSession {
+export function listed(host: Host, stored: SessionSummary): ListedSession {
+  // A worktree session is stored before the message that gives it a title.
+  const summary = stored.title || !stored.worktree ? stored : { ...stored, title: stored.worktree.branch };
   const group = groupKey(host, projectOf(summary));
   return { host, sessionId: summary.id, summary, group, foldedTitle: foldCase(summary.title) };
 }

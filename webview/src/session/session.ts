@@ -53,6 +53,11 @@ export class Session {
     if (!this.subscription) {
       this.subscription = new AbortController();
       this.host.on("session/events", (batch) => this.receive(batch), this.subscription.signal);
+      this.host.on(
+        "session/removed",
+        ({ sessionId }) => sessionId === this.id && this.detach(),
+        this.subscription.signal,
+      );
       this.host.whenConnected(() => this.attach(), this.subscription.signal);
     } else if (store.get(this.attachProblemAtom)) this.attach();
     return () => {

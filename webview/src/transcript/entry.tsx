@@ -2,7 +2,7 @@ import { atom, useAtomValue } from "jotai";
 import { type ComponentProps, type ReactNode, useEffect } from "react";
 import { whenServed } from "../navigation/lazy.tsx";
 import { store } from "../rpc/store.ts";
-import { Loading } from "../ui/Loading.tsx";
+import { Opening } from "../ui/Loading.tsx";
 
 type Code = typeof import("./conversation.ts");
 
@@ -25,7 +25,7 @@ function useCode(): Code | null {
 
 export function Transcript(props: ComponentProps<Code["Transcript"]>): ReactNode {
   const code = useCode();
-  return code ? <code.Transcript {...props} /> : <Loading />;
+  return code ? <code.Transcript {...props} /> : <Opening />;
 }
 
 export function AskCard(props: ComponentProps<Code["AskCard"]>): ReactNode {

@@ -2,6 +2,20 @@ import type { ReactNode } from "react";
 import { Icon } from "./Icon.tsx";
 import { useMessages } from "./messages.ts";
 
+/** The outline of a conversation, with a light that sweeps over its pane. */
+export function Opening(): ReactNode {
+  const t = useMessages();
+  return (
+    <div className="opening loading column stack muted" role="status">
+      <i />
+      <i />
+      <i />
+      <i />
+      {t.loading}
+    </div>
+  );
+}
+
 export function Loading(): ReactNode {
   const t = useMessages();
   return (

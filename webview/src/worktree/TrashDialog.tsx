@@ -4,6 +4,7 @@ import { closeDialog } from "../navigation/dialog.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import { useActions, useQuery } from "../rpc/hooks.ts";
 import type { Host } from "../rpc/host.ts";
+import { useMessages as useListMessages } from "../session-list/messages.ts";
 import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { Loading } from "../ui/Loading.tsx";
@@ -16,6 +17,7 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 
 export function TrashDialog({ host }: { host: Host }): ReactNode {
   const t = useMessages();
+  const { untitled } = useListMessages();
   const [attempt, setAttempt] = useState(0);
   const trash = useQuery(host, "trash/list", {}, attempt);
   const { run, pending, problem } = useActions();
@@ -33,7 +35,7 @@ export function TrashDialog({ host }: { host: Host }): ReactNode {
         {trash.value?.map(({ sessionId, title, worktree, expiresAt }) => (
           <li key={sessionId} className="line">
             <div className="grow">
-              <p className="truncate">{title || t.untitled}</p>
+              <p className="truncate">{title || untitled}</p>
               <p className="muted small truncate" title={worktree.repository}>
                 {t.daysLeft(Math.ceil((expiresAt - Date.now()) / DAY_MS))} · {baseName(worktree.repository)} ·{" "}
                 {worktree.branch}
@@ -41,7 +43,7 @@ export function TrashDialog({ host }: { host: Host }): ReactNode {
             </div>
             <Button
               icon={pending === sessionId ? "spinner" : undefined}
-              aria-label={t.restoreSession(title || t.untitled)}
+              aria-label={t.restoreSession(title || untitled)}
               onClick={() => pending || restore(sessionId)}
             >
               {t.restore}

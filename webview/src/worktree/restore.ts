@@ -1,6 +1,5 @@
 import { openChat, type SessionAddress } from "../navigation/navigation.ts";
 import { store } from "../rpc/store.ts";
-import { sessionOf } from "../session/session.ts";
 import { outcomeAtom, trashRevisionAtom } from "./atoms.ts";
 
 /** Brings a session back from the trash, and opens it. */
@@ -8,7 +7,5 @@ export async function restoreSession({ host, sessionId }: SessionAddress): Promi
   await host.request("trash/restore", { sessionId });
   store.set(trashRevisionAtom, (revision) => revision + 1);
   store.set(outcomeAtom, null);
-  // This view may still count itself attached, though the deletion ended that.
-  sessionOf(host, sessionId).attach();
   openChat({ host, sessionId });
 }
