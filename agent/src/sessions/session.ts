@@ -21,6 +21,8 @@ import { Runner } from "./runner.ts";
 
 export const PAGE_ROWS = 60;
 
+const PRELOAD_AFTER_MS = 200;
+
 /** How often a session that somebody watches looks for another process's writes. */
 const FOLLOW_INTERVAL_MS = 1000;
 
@@ -93,6 +95,8 @@ export class Session {
       if (this.feed.watched) void this.runner.catchUp();
       else this.stopFollowing();
     }, FOLLOW_INTERVAL_MS).unref();
+    // Whoever opens a session will soon send to it, and should not then wait for code to load.
+    setTimeout(() => void import("./turn.ts"), PRELOAD_AFTER_MS).unref();
     return this.feed.attach(deliver);
   }
 

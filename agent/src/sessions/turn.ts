@@ -34,6 +34,9 @@ export interface TurnResult {
   problem?: Problem;
 }
 
+/** Starting git takes a moment of this thread, so the request goes first. */
+const WARM_UP_AFTER_MS = 200;
+
 type Work = () => Promise<void>;
 
 /** One turn, from the message that starts it to its last entry. It is what the engine sees of the session. */
@@ -97,7 +100,8 @@ export class LiveTurn implements Turn {
 
   private answer(target: Target): Promise<void> {
     // A program's turn is often its only one, and should not pay for a snapshot that it may never need.
-    if (!this.session.options.answerer) this.recorder().then((recorder) => recorder.warmUp(this.cwd));
+    if (!this.session.options.answerer)
+      setTimeout(async () => (await this.recorder()).warmUp(this.cwd), WARM_UP_AFTER_MS).unref();
     return this.engine.run(this, target);
   }
 

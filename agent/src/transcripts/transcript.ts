@@ -1,6 +1,8 @@
-import { statSync } from "node:fs";
-import { appendFile, type FileHandle, mkdir, open, rm, truncate } from "node:fs/promises";
+import { appendFileSync, close, fdatasync, mkdirSync, openSync, rmSync, statSync, truncateSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { dirname } from "node:path";
+import { setImmediate as breathe } from "node:timers/promises";
+import { promisify } from "node:util";
 import { type ItemPage, ProblemError } from "@wavedeck/protocol";
 import { PRIVATE_FILE, PRIVATE_FOLDER, storageError } from "../system/files.ts";
 import { type Release, tryLock } from "../system/lock.ts";
@@ -24,7 +26,7 @@ export class Transcript {
   updatedAt = 0;
   /** How far reads go. */
   size = 0;
-  private file?: FileHandle;
+  private file?: number;
   private release?: Release;
   private readonly inOrder = serial();
 
@@ -106,11 +108,10 @@ export class Transcript {
   }
 
   unlock(): Promise<void> {
-    return this.inOrder(async () => {
-      // Every write was flushed already, so a failing close loses nothing.
-      await this.file?.close().catch(() => {});
+    return this.inOrder(() => {
+      this.close();
       this.release?.();
-      this.file = this.release = undefined;
+      this.release = undefined;
     });
   }
 
@@ -131,7 +132,7 @@ export class Transcript {
   private async write(entries: Entry[]): Promise<void> {
     if (!this.locked) throw new Error("A transcript is written only under its lock.");
     try {
-      this.file ??= await this.openAtLineStart();
+      this.file ??= this.openAtLineStart();
       // Where the lock cannot reach, as across containers, this keeps two writers from interleaving.
       if (statSync(this.path).size !== this.size) throw new Error("another program has changed the file");
     } catch (error) {
@@ -140,10 +141,11 @@ export class Transcript {
     const lines = this.stored ? entries : [this.header, this.stateEntry({}), ...entries];
     const bytes = Buffer.from(lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
     try {
-      await this.file.appendFile(bytes);
-      await Promise.all([this.file.datasync(), this.stored || flushFolder(dirname(this.path))]);
+      // Only the flush waits for the disk, so only it is worth a trip to another thread.
+      appendFileSync(this.file, bytes);
+      await Promise.all([promisify(fdatasync)(this.file), this.stored || flushFolder()]);
     } catch (error) {
-      await this.takeBack();
+      this.takeBack();
       throw storageError("write", this.path, error);
     }
     this.size += bytes.length;
@@ -155,29 +157,45 @@ export class Transcript {
   }
 
   /** A process that died in mid-line left a stub, which the next entry must not join. */
-  private async openAtLineStart(): Promise<FileHandle> {
-    await mkdir(dirname(this.path), { recursive: true, mode: PRIVATE_FOLDER });
+  private openAtLineStart(): number {
+    mkdirSync(dirname(this.path), { recursive: true, mode: PRIVATE_FOLDER });
     const [tail] = linesBackward(this.path, this.size);
     if (tail && tail.start < tail.end) {
       const whole = tail.start === 0 || parseLine(Entry, tail.text) !== undefined;
-      await (whole ? appendFile(this.path, "\n") : truncate(this.path, tail.start));
+      if (whole) appendFileSync(this.path, "\n");
+      else truncateSync(this.path, tail.start);
       this.size = whole ? tail.end + 1 : tail.start;
     }
-    return open(this.path, "a", PRIVATE_FILE);
+    return openSync(this.path, "a", PRIVATE_FILE);
   }
 
-  /** Should this fail too, what is left is a stub, which the next writer drops. */
-  private async takeBack(): Promise<void> {
-    const { file } = this;
+  private takeBack(): void {
+    this.close();
+    try {
+      if (this.stored) truncateSync(this.path, this.size);
+      else rmSync(this.path);
+    } catch {
+      // What is left is a stub, which the next writer drops.
+    }
+  }
+
+  private close(): void {
+    // Every write was flushed or taken back already, so a failing close loses nothing.
+    if (this.file !== undefined) close(this.file, () => {});
     this.file = undefined;
-    await file?.close().catch(() => {});
-    await (this.stored ? truncate(this.path, this.size) : rm(this.path)).catch(() => {});
   }
 }
 
-/** Makes a new file's name survive a power cut. Windows and some network disks cannot, and the data is safe anyway. */
-async function flushFolder(path: string): Promise<void> {
-  const folder = await open(path, "r").catch(() => undefined);
-  await folder?.sync().catch(() => {});
-  await folder?.close();
+let nextFlush: Promise<void> | undefined;
+
+/** Makes new files' names survive a power cut, with one flush for those created together. */
+function flushFolder(): Promise<void> {
+  nextFlush ??= breathe().then(async () => {
+    nextFlush = undefined;
+    // Windows and some network disks cannot flush a folder, and the data is safe anyway.
+    const folder = await open(transcriptFolder(), "r").catch(() => undefined);
+    await folder?.sync().catch(() => {});
+    await folder?.close();
+  });
+  return nextFlush;
 }
