@@ -1,5 +1,5 @@
-import { expect, lastSent, test } from "./fixtures.ts";
-import { open, row, storeTree } from "./sessions.ts";
+import { expect, gate, lastSent, test } from "./fixtures.ts";
+import { headings, intercept, mark, open, row, storeTree } from "./sessions.ts";
 
 test("a draft and its chips stay with their session through switches, panes, pages and a restart", async ({
   app,
@@ -61,4 +61,28 @@ test("a view catches up with a draft that another has changed", async ({ app, pa
     await page.evaluate(() => dispatchEvent(new Event("focus")));
     await expect(app.composer).toHaveValue(text);
   }
+});
+
+test("what is typed while a session starts goes with it, unless the next chat was asked for", async ({ app, page }) => {
+  const rules = await intercept(app);
+  const startSlowly = async (text: string, meanwhile: string) => {
+    const creating = gate();
+    rules["session/create"] = () => creating.opened;
+    await app.composer.fill(text);
+    await app.composer.press("Enter");
+    if (meanwhile === "Another task") await app.button("New chat").click();
+    await app.composer.fill(meanwhile);
+    creating.open();
+  };
+  await app.open();
+  await startSlowly("First", "And then");
+  await app.answered("OK");
+  await expect(app.composer).toHaveValue("And then");
+
+  await page.keyboard.press("Alt+n");
+  await expect(headings(app)).toHaveText("New chat");
+  await startSlowly("Second", "Another task");
+  await expect(mark(app, "Second")).toHaveAccessibleName("Done, not yet read");
+  await expect(headings(app)).toHaveText("New chat");
+  await expect(app.composer).toHaveValue("Another task");
 });

@@ -3,7 +3,7 @@ import { atom } from "jotai";
 import { draftOf } from "../composer/draft.ts";
 import { recentFoldersAtomOf, refreshRecentFolders } from "../folders/recent.ts";
 import { ide } from "../ide/ide.ts";
-import { replaceChat } from "../navigation/navigation.ts";
+import { paneOf, replaceChat } from "../navigation/navigation.ts";
 import { type Host, perHost } from "../rpc/host.ts";
 import { store } from "../rpc/store.ts";
 import { sessionOf } from "../session/session.ts";
@@ -43,9 +43,15 @@ class NewChat {
   }
 
   async start(id: string, prompt: Prompt): Promise<void> {
+    const address = { host: this.host, sessionId: null };
+    const token = paneOf(address)?.address.token;
     this.starting = true;
     try {
-      this.moveInto(await this.deliver(id, prompt));
+      const sessionId = await this.deliver(id, prompt);
+      const shown = paneOf(address)?.address;
+      // The user has begun the next chat meanwhile, and its words and folder are not this session's.
+      if (shown && shown.token !== token) store.set(this.chosenAtom, ({ cwd }) => ({ cwd }));
+      else this.moveInto(sessionId);
     } finally {
       this.starting = false;
     }

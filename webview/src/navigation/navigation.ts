@@ -48,7 +48,7 @@ export function openBeside(
 }
 
 export function newChatAddress(): ChatAddress {
-  return { host: store.get(openChatAtom).host, sessionId: null };
+  return { host: store.get(openChatAtom).host, sessionId: null, token: Symbol() };
 }
 
 export function openNewChat(): void {

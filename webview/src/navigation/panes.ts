@@ -7,6 +7,8 @@ import { store } from "../rpc/store.ts";
 export interface ChatAddress {
   host: Host;
   sessionId: string | null;
+  /** Tells the new chat that the user has just asked for from the one before. */
+  token?: symbol;
 }
 
 export interface SessionAddress extends ChatAddress {
