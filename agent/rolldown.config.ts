@@ -41,7 +41,7 @@ const bytecode: Plugin = {
   writeBundle(_, bundle) {
     for (const name of Object.keys(bundle).filter((each) => each.endsWith(".js") && each !== "wavedeck.js")) {
       setFlagsFromString("--no-lazy");
-      const script = new Script(chunkSource(join(dist, name)));
+      const script = new Script(chunkSource(join(dist, name)), { filename: name });
       // V8 accepts bytecode only under the flags that it was saved with.
       setFlagsFromString("--lazy");
       writeFileSync(bytecodePath(join(dist, name)), script.createCachedData());
