@@ -2,10 +2,12 @@ import "./panes.css";
 import { useAtomValue, useSetAtom } from "jotai";
 import { Fragment, memo, type ReactNode } from "react";
 import { Chat } from "../chat/Chat.tsx";
+import { lazyView } from "../navigation/lazy.tsx";
 import { focusedIdAtom, focusedPaneAtom, type Pane, panesAtom, stackedAtom } from "../navigation/panes.ts";
-import { Divider } from "./Divider.tsx";
 import { useMessages } from "./messages.ts";
 import { useSessionDrop } from "./useSessionDrop.ts";
+
+const Divider = lazyView(async () => (await import("./Divider.tsx")).Divider);
 
 /** Dragging a divider renders the panes again, which their chats need not follow. */
 const PaneChat = memo(Chat);
