@@ -1,8 +1,8 @@
-import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import open from "open";
 import { Sandbox } from "./harness.ts";
+import { repositoryIn } from "./repository.ts";
 import { fixTheSample, sampleProject } from "./sample.ts";
 import { startScriptedModel } from "./scripted-model.ts";
 
@@ -17,8 +17,7 @@ model.otherwise((request) => {
 });
 
 const box = new Sandbox();
-box.write(sampleProject);
-execFileSync("git", ["init", "--quiet"], { cwd: box.project, env: box.env });
+repositoryIn(box, sampleProject);
 
 const setup = box.stdio();
 const provider = { id: "scripted", name: "Scripted demo", api: "openai-chat", baseURL: model.url } as const;

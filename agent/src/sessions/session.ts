@@ -19,7 +19,7 @@ import { Feed } from "./feed.ts";
 import type { Deliver } from "./outbox.ts";
 import { Runner } from "./runner.ts";
 
-export const PAGE_ROWS = 60;
+export const PAGE_ROWS = 36;
 
 const PRELOAD_AFTER_MS = 200;
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { type Browser, chromium, type Page, type Response } from "@playwright/test";
 import { chromiumLaunchOptions } from "../chromium.ts";
@@ -49,6 +50,8 @@ export const firstLoad = inBrowser(async (_, browser, url) => {
   const { ours } = await medians({
     async ours() {
       const page = await browser.newPage();
+      // Closing the last page and opening this one keep two cores busy for a moment, which is no part of a load.
+      await sleep(400);
       const responses: Response[] = [];
       page.on("response", (response) => responses.push(response));
       await page.addInitScript(`window.ready = ${paintedWhen('document.querySelector("textarea:enabled")')}`);
