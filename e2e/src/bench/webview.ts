@@ -162,6 +162,8 @@ export const longTranscripts = inBrowser(async ({ box }, browser, url) => {
     const page = await browser.newPage();
     await page.goto(url);
     await prefetched(page);
+    // Nobody clicks in the moment in which a page is still starting.
+    await sleep(700);
     const took = await clickToPainted(page, title, `${title} ends`);
     await page.close();
     return took;

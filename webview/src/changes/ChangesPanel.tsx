@@ -1,5 +1,5 @@
 import { useAtom, useAtomValue } from "jotai";
-import type { KeyboardEvent, ReactNode } from "react";
+import { type KeyboardEvent, type ReactNode, useLayoutEffect } from "react";
 import { formatMoment } from "../i18n/format.ts";
 import { languageAtom } from "../i18n/messages.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
@@ -38,6 +38,11 @@ export function ChangesPanel({ review, chat, onClose }: ChangesPanelProps): Reac
   const { value, problem } = turn ? (ofTurn.loading ? { value: undefined, problem: undefined } : ofTurn) : all;
   const decisions = useDecisions(review, turn?.id);
   const beside = useRoom(chat);
+  // With `:has` in its place, the browser would restyle the whole conversation at every delta.
+  useLayoutEffect(() => {
+    chat.dataset.changes = beside ? "beside" : "covering";
+    return () => void delete chat.dataset.changes;
+  }, [chat, beside]);
   const focusProps = useKeptFocus(chat, beside);
   const cwd = state?.cwd ?? "";
 
@@ -70,13 +75,7 @@ export function ChangesPanel({ review, chat, onClose }: ChangesPanelProps): Reac
   };
 
   return (
-    <section
-      className="changes"
-      aria-label={t.changesOf(state?.title ?? "")}
-      data-beside={beside}
-      onKeyDown={handleKey}
-      {...focusProps}
-    >
+    <section className="changes" aria-label={t.changesOf(state?.title ?? "")} onKeyDown={handleKey} {...focusProps}>
       <div className="toolbar">
         <h2>{t.changes}</h2>
         <Menu

@@ -6,18 +6,26 @@ import { stackedAtom } from "../navigation/panes.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { outcomeAtom } from "../worktree/atoms.ts";
 import { useMessages } from "./messages.ts";
-import { dismissToast, toastsAtom } from "./toasts.ts";
+import { dismissToast, requestShownAtom, toastsAtom } from "./toasts.ts";
 
 export function ToastStack(): ReactNode {
   const t = useMessages();
   const toasts = useAtomValue(toastsAtom);
   const outcome = useAtomValue(outcomeAtom);
+  const screen = useAtomValue(screenAtom);
+  const requestShown = useAtomValue(requestShownAtom);
   // The board shows the same requests in full.
-  const onBoard = useAtomValue(screenAtom) === "board";
+  const onBoard = screen === "board";
   // A view that is too narrow for two panes side by side is not split unasked.
   const open = useAtomValue(stackedAtom) ? openChat : openBeside;
   return (
-    <section className="toasts stack" aria-label={t.notifications} aria-live="polite">
+    <section
+      className="toasts stack"
+      aria-label={t.notifications}
+      aria-live="polite"
+      data-over={screen}
+      data-request-shown={requestShown}
+    >
       {outcome}
       {(onBoard ? [] : toasts).map((session) => (
         <div key={hashOf(session)} className="toast line">

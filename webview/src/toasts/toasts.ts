@@ -7,6 +7,10 @@ import { type ListedSession, waitingSessionsAtom } from "../session-list/listing
 /** The waiting sessions that the user has seen or dismissed. Each is forgotten when its wait ends. */
 const noticedAtom = atom<ListedSession[]>([]);
 
+export const requestShownAtom = atom((get) =>
+  get(waitingSessionsAtom).some((session) => isAmong(session, get(shownChatsAtom))),
+);
+
 /** One for each session that waits unnoticed. They never time out, as approvals do not. */
 export const toastsAtom = atom((get) =>
   get(waitingSessionsAtom).filter((session) => !isAmong(session, [...get(noticedAtom), ...get(shownChatsAtom)])),
