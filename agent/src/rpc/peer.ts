@@ -58,7 +58,7 @@ export class Peer extends Wire implements Listener {
   /** Gives the requests that have arrived a moment to be answered, for a client that closes its end right after them. */
   async answered(): Promise<void> {
     const busy = (peer: Peer): boolean => peer.running > 0 || [...peer.channels.values()].some(busy);
-    for (let wait = 0; wait < 50 && (wait === 0 || busy(this)); wait++) await sleep(10);
+    for (let wait = 0; wait < 200 && (wait === 0 || busy(this)); wait++) await sleep(10);
   }
 
   override close(): void {

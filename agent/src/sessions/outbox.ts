@@ -3,7 +3,7 @@ import type { SessionEvent, Snapshot } from "@wavedeck/protocol";
 /** Resolves when the view has taken the batch. */
 export type Deliver = (seq: number, events: SessionEvent[]) => void | Promise<void>;
 
-const BATCH_INTERVAL_MS = 50;
+const BATCH_INTERVAL_MS = 60;
 
 /** A view that is this far behind gets a fresh snapshot instead of the backlog. */
 const MOST_EVENTS = 2000;

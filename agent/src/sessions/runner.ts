@@ -168,8 +168,9 @@ export class Runner {
     }
   }
 
-  private start(message: Queued): Promise<void> {
-    return this.locked(() => this.begin(message));
+  private async start(message: Queued): Promise<void> {
+    await this.locked(() => this.begin(message));
+    await this.turn?.flushed;
   }
 
   private async begin(message: Queued): Promise<void> {

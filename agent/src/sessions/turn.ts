@@ -48,6 +48,8 @@ export class LiveTurn implements Turn {
   readonly workbench: Workbench;
   readonly context: Context;
   readonly rows: LiveRows;
+  /** The model is asked at once, but the sender hears back only when the disk has the message. */
+  flushed?: Promise<void>;
   private readonly controller = new AbortController();
   readonly signal = this.controller.signal;
   private readonly engine: Engine = builtInEngine;
@@ -94,7 +96,8 @@ export class LiveTurn implements Turn {
     const entry = await userEntry(message, this, target);
     const { setup } = this.session.transcript.state;
     if (setup) return this.afterSetup(setup, message, target);
-    await this.record(entry);
+    this.flushed = (await this.session.transcript.appendEagerly(entry)).flushed;
+    this.flushed.catch(() => this.stop());
     return () => this.answer(target);
   }
 

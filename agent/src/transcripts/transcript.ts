@@ -1,8 +1,5 @@
-import { appendFileSync, close, fdatasync, mkdirSync, openSync, rmSync, statSync, truncateSync } from "node:fs";
-import { open } from "node:fs/promises";
+import { appendFileSync, close, mkdirSync, openSync, rmSync, statSync, truncateSync } from "node:fs";
 import { dirname } from "node:path";
-import { setImmediate as breathe } from "node:timers/promises";
-import { promisify } from "node:util";
 import { type ItemPage, ProblemError } from "@wavedeck/protocol";
 import { PRIVATE_FILE, PRIVATE_FOLDER, storageError } from "../system/files.ts";
 import { type Release, tryLock } from "../system/lock.ts";
@@ -10,6 +7,7 @@ import { deckPath } from "../system/paths.ts";
 import { serial } from "../system/serial.ts";
 import { type Context, readContext } from "./context.ts";
 import { Entry, FORMAT_VERSION, type Header, type SavedState } from "./entries.ts";
+import { burstOver, flush } from "./flush.ts";
 import { readPage } from "./items.ts";
 import { linesBackward } from "./lines.ts";
 import { parseLine, readHeader, readState } from "./read.ts";
@@ -120,6 +118,17 @@ export class Transcript {
     return this.inOrder(() => this.write(entries));
   }
 
+  /**
+   * Resolves as soon as the entry is in the file, where it outlives the process, so that work can begin while the disk
+   * flushes it. Nothing may be acknowledged before `flushed`, and no later entry overtakes it.
+   */
+  appendEagerly(entry: Entry): Promise<{ flushed: Promise<void> }> {
+    return new Promise((resolve, reject) => {
+      const flushed: Promise<void> = this.inOrder(() => this.write([entry], () => resolve({ flushed })));
+      flushed.catch(reject);
+    });
+  }
+
   /** `change` sees the state as it is when all earlier writes have landed. */
   saveState(change: (state: SavedState) => Partial<SavedState>): Promise<void> {
     return this.inOrder(() => this.write([this.stateEntry(change(this.state))]));
@@ -129,7 +138,7 @@ export class Transcript {
     return { type: "state", at: Date.now(), state: { ...this.state, ...change } };
   }
 
-  private async write(entries: Entry[]): Promise<void> {
+  private async write(entries: Entry[], onWritten?: () => void): Promise<void> {
     if (!this.locked) throw new Error("A transcript is written only under its lock.");
     try {
       this.file ??= this.openAtLineStart();
@@ -140,10 +149,13 @@ export class Transcript {
     }
     const lines = this.stored ? entries : [this.header, this.stateEntry({}), ...entries];
     const bytes = Buffer.from(lines.map((line) => `${JSON.stringify(line)}\n`).join(""));
+    let flushed: Promise<void>;
     try {
       // Only the flush waits for the disk, so only it is worth a trip to another thread.
       appendFileSync(this.file, bytes);
-      await Promise.all([promisify(fdatasync)(this.file), this.stored || flushFolder()]);
+      const [file, folder] = [this.file, this.stored ? undefined : transcriptFolder()];
+      flushed = onWritten ? burstOver().then(() => flush(file, folder)) : flush(file, folder);
+      if (!onWritten) await flushed;
     } catch (error) {
       this.takeBack();
       throw storageError("write", this.path, error);
@@ -154,6 +166,10 @@ export class Transcript {
       this.state = nextState(this.state, entry);
       this.onEntry(entry);
     }
+    onWritten?.();
+    await flushed.catch((error) => {
+      throw storageError("write", this.path, error);
+    });
   }
 
   /** A process that died in mid-line left a stub, which the next entry must not join. */
@@ -184,18 +200,4 @@ export class Transcript {
     if (this.file !== undefined) close(this.file, () => {});
     this.file = undefined;
   }
-}
-
-let nextFlush: Promise<void> | undefined;
-
-/** Makes new files' names survive a power cut, with one flush for those created together. */
-function flushFolder(): Promise<void> {
-  nextFlush ??= breathe().then(async () => {
-    nextFlush = undefined;
-    // Windows and some network disks cannot flush a folder, and the data is safe anyway.
-    const folder = await open(transcriptFolder(), "r").catch(() => undefined);
-    await folder?.sync().catch(() => {});
-    await folder?.close();
-  });
-  return nextFlush;
 }

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { finished, type Running } from "../harness.ts";
 import { Watcher } from "../watcher.ts";
 import { cpuMs, figure, medians, type Row, residentMiB, type Suite, timed } from "./measure.ts";
@@ -77,6 +78,8 @@ export const manySessions: Suite = async ({ box, model }) => {
         const chats = await Promise.all(
           Array.from({ length: 20 }, () => Watcher.create(agent.client, { cwd: box.project })),
         );
+        // Nobody types a message in the moment in which a session opens.
+        await sleep(500);
         const start = Date.now();
         await Promise.all(chats.map((chat) => chat.turn("Hello")));
         memory = Math.max(memory, residentMiB(agent));

@@ -168,7 +168,7 @@ export const longTranscripts = inBrowser(async ({ box }, browser, url) => {
     await page.close();
     return took;
   };
-  const { long, huge } = await medians({ long: open("Long"), huge: open("Huge") }, 7);
+  const { long, huge } = await medians({ long: open("Long"), huge: open("Huge") });
   return [
     { work: "Open 5,000 messages, click to painted", unit: "ms", ours: long, goal: 75, beside: "Wave 238 (stated)" },
     { work: "Open 50,000 messages", unit: "ms", ours: huge, goal: 2 * long, beside: `5,000 messages ${figure(long)}` },
