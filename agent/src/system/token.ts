@@ -10,7 +10,8 @@ export function serverToken(): Promise<string> {
   return withLock("token", () => {
     const saved = savedToken();
     if (saved) return saved;
-    const token = randomBytes(24).toString("hex");
+    // A stream holds back what could begin a secret, so this one begins as hardly any word ends.
+    const token = `WVD${randomBytes(24).toString("hex")}`;
     writePrivate(deckPath("token"), token);
     return token;
   });
