@@ -3,7 +3,6 @@ import { estimateTokens } from "../models/tokens.ts";
 import { judge } from "../permissions/judge.ts";
 import { hiddenFiles } from "../permissions/rules.ts";
 import { validate } from "../system/validate.ts";
-import { tools } from "../tools/index.ts";
 import type { AskRequest, Tool, ToolContext, ToolResult } from "../tools/tool.ts";
 import type { Call } from "../transcripts/context.ts";
 import { stampNow } from "../transcripts/entries.ts";
@@ -16,19 +15,19 @@ const MOST_AT_ONCE = 8;
 const CUT_TO_FIT = "[Cut here to fit the context. Ask for less at a time to see this part.]";
 const STEERED = "The user sent a message instead. Read it first.";
 
-const toolFor = ({ block }: Call): Tool | undefined =>
+const toolFor = (tools: Tool[], { block }: Call): Tool | undefined =>
   tools.find(({ name }) => name.toLowerCase() === block.name.toLowerCase());
 
 /**
  * Runs a reply's calls in order, overlapping neighbours that only read, and records a result for each.
  * The results share `room` tokens, and what one leaves over goes to those after it.
  */
-export async function runCalls(turn: Turn, calls: Call[], room: number): Promise<void> {
+export async function runCalls(turn: Turn, tools: Tool[], calls: Call[], room: number): Promise<void> {
   let [left, waiting] = [room, calls.length];
-  for (const group of overlapping(calls)) {
+  for (const group of overlapping(tools, calls)) {
     const outcomes = await Promise.allSettled(
       group.map(async (call) => {
-        const result = await resultOf(turn, call);
+        const result = await resultOf(turn, tools, call);
         const text = clip(turn.settings.secrets.mask(result.text), left / waiting--, CUT_TO_FIT);
         left -= estimateTokens(text);
         await turn.record({ type: "result", ...stampNow(call.id), outcome: "done", ...result, text });
@@ -38,29 +37,30 @@ export async function runCalls(turn: Turn, calls: Call[], room: number): Promise
   }
 }
 
-function overlapping(calls: Call[]): Call[][] {
+function overlapping(tools: Tool[], calls: Call[]): Call[][] {
   const groups: Call[][] = [];
   for (const call of calls) {
     const last = groups.at(-1);
-    const joins = last && last.length < MOST_AT_ONCE && [...last, call].every((each) => toolFor(each)?.concurrent);
+    const joins =
+      last && last.length < MOST_AT_ONCE && [...last, call].every((each) => toolFor(tools, each)?.concurrent);
     if (joins) last.push(call);
     else groups.push([call]);
   }
   return groups;
 }
 
-function resultOf(turn: Turn, call: Call): Promise<ToolResult> {
-  return runCall(turn, call).catch((error) =>
+function resultOf(turn: Turn, tools: Tool[], call: Call): Promise<ToolResult> {
+  return runCall(turn, tools, call).catch((error) =>
     turn.signal.aborted
       ? { outcome: "interrupted", text: "The user stopped the turn before this call finished." }
       : { outcome: "failed", text: toProblem(error).message },
   );
 }
 
-async function runCall(turn: Turn, call: Call): Promise<ToolResult> {
+async function runCall(turn: Turn, tools: Tool[], call: Call): Promise<ToolResult> {
   if (turn.signal.aborted) return { outcome: "interrupted", text: "Not run: the user stopped the turn." };
   if (turn.hasSteering()) return { outcome: "interrupted", text: `Not run. ${STEERED}` };
-  const tool = toolFor(call);
+  const tool = toolFor(tools, call);
   if (!tool) {
     throw new Error(
       `There is no tool named ${call.block.name}. The tools are ${tools.map(({ name }) => name).join(", ")}.`,

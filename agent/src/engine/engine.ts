@@ -1,4 +1,5 @@
 import type { Answer, Ask, Diagnostic, Item, PermissionMode, SessionState } from "@wavedeck/protocol";
+import type { Plugin } from "../extensions/plugins/plugin.ts";
 import type { Access, Policy } from "../permissions/types.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Target } from "../settings/types.ts";
@@ -31,6 +32,7 @@ export interface Turn {
   createdAt: number;
   signal: AbortSignal;
   settings: Settings;
+  plugins: readonly Plugin[];
   workbench: Workbench;
   /** Follows what is recorded. */
   context: Context;

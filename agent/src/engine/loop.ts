@@ -1,7 +1,8 @@
 import { ProblemError } from "@wavedeck/protocol";
 import { ContextOverflow } from "../models/errors.ts";
 import type { Target } from "../settings/types.ts";
-import { toolSpecs } from "../tools/index.ts";
+import { toolSpec } from "../tools/index.ts";
+import type { Tool } from "../tools/tool.ts";
 import { type Call, callsOf } from "../transcripts/context.ts";
 import { type EntryOf, stampNow } from "../transcripts/entries.ts";
 import { textOf } from "../transcripts/reply.ts";
@@ -13,6 +14,7 @@ import type { Engine, Turn } from "./engine.ts";
 import { toMessages } from "./messages.ts";
 import { systemPrompt } from "./prompt.ts";
 import { requestReply } from "./reply.ts";
+import { toolsFor } from "./toolbox.ts";
 
 const MOST_REPEATS = 12;
 
@@ -21,32 +23,48 @@ const PLAN_OFF = "Plan mode is off. You may make changes.";
 
 export const builtInEngine: Engine = {
   async run(turn, target) {
-    const preamble = await preambleFor(turn);
-    const repeats = repeatCounter();
-    for (let step = 0; ; step++) {
-      await turn.takeSteering();
-      const reply = await nextReply(turn, target, preamble);
-      const calls = callsOf(reply);
-      await runCalls(turn, calls, roomForResults(target, preamble));
-      if (calls.length === 0) {
-        assertFinished(reply, step);
-        if (!turn.hasSteering()) return;
-      } else if (repeats(turn, calls) >= MOST_REPEATS) {
-        throw new ProblemError("looping", `The model made the same call ${MOST_REPEATS} times with the same result.`);
-      }
-      turn.signal.throwIfAborted();
-    }
+    await converse(turn, target, await roleFor(turn));
   },
 
   async compact(turn, target, focus) {
-    if (!(await compact(turn, target, await preambleFor(turn), focus))) {
+    if (!(await compact(turn, target, preambleFor(turn, await roleFor(turn)), focus))) {
       throw new ProblemError("nothingToCompact", "There is nothing to compact yet.");
     }
   },
 };
 
-async function preambleFor(turn: Turn): Promise<Preamble> {
-  return { system: await systemPrompt(turn), tools: toolSpecs(), cacheKey: turn.sessionId };
+/** Who the model is in a conversation, and what it can call. */
+export interface Role {
+  system: string;
+  tools: Tool[];
+}
+
+async function roleFor(turn: Turn): Promise<Role> {
+  const [system, tools] = await Promise.all([systemPrompt(turn), toolsFor(turn)]);
+  return { system, tools };
+}
+
+function preambleFor(turn: Turn, { system, tools }: Role): Preamble {
+  return { system, tools: tools.map(toolSpec), cacheKey: turn.sessionId };
+}
+
+/** Asks the model and runs its calls, until it stops calling. */
+export async function converse(turn: Turn, target: Target, role: Role): Promise<void> {
+  const preamble = preambleFor(turn, role);
+  const repeats = repeatCounter();
+  for (let step = 0; ; step++) {
+    await turn.takeSteering();
+    const reply = await nextReply(turn, target, preamble);
+    const calls = callsOf(reply);
+    await runCalls(turn, role.tools, calls, roomForResults(target, preamble));
+    if (calls.length === 0) {
+      assertFinished(reply, step);
+      if (!turn.hasSteering()) return;
+    } else if (repeats(turn, calls) >= MOST_REPEATS) {
+      throw new ProblemError("looping", `The model made the same call ${MOST_REPEATS} times with the same result.`);
+    }
+    turn.signal.throwIfAborted();
+  }
 }
 
 /** Compacts at most twice, once by our count and once if the server disagrees, so it cannot go round in circles. */

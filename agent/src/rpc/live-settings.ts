@@ -5,6 +5,7 @@ import type { Login } from "../organisation/login.ts";
 import { folderInstructionPaths, userInstructionsPath } from "../sessions/settings-view.ts";
 import { setupOf } from "../sessions/setup.ts";
 import { accountPath } from "../settings/account.ts";
+import { companionsOf } from "../settings/companions.ts";
 import { managedSettingsPath, settingsPaths, userSettingsPath } from "../settings/file.ts";
 import { providersPath } from "../settings/providers.ts";
 import { Settings } from "../settings/settings.ts";
@@ -24,14 +25,11 @@ export class LiveSettings {
   watch(cwd?: string): void {
     if (cwd !== undefined) {
       const { user: _, ...own } = settingsPaths(cwd);
-      this.keepWatching(cwd, cwd, [...Object.values(own), ...folderInstructionPaths(cwd)]);
+      const companions = companionsOf(cwd).flatMap(({ layer, path }) => (layer === "user" ? [] : [path]));
+      this.keepWatching(cwd, cwd, [...Object.values(own), ...companions, ...folderInstructionPaths(cwd)]);
     }
     const files = [userSettingsPath, userInstructionsPath, managedSettingsPath, accountPath, providersPath, trustPath];
-    this.keepWatching(
-      "",
-      homedir(),
-      files.map((path) => path()),
-    );
+    this.keepWatching("", homedir(), [...files.map((path) => path()), ...companionsOf().map(({ path }) => path)]);
   }
 
   async announce(): Promise<Setup> {

@@ -3,6 +3,7 @@ import type { Answer, Ask, ItemPage, Job, ModelRef, SessionState, SessionSummary
 import { limits, ProblemError } from "@wavedeck/protocol";
 import { contextLimit } from "../engine/context-limit.ts";
 import type { Editor } from "../engine/engine.ts";
+import type { Plugin } from "../extensions/plugins/plugin.ts";
 import { followPolicy } from "../organisation/follow.ts";
 import type { Policy } from "../permissions/types.ts";
 import { Resolver } from "../settings/resolver.ts";
@@ -44,6 +45,7 @@ export class Session {
   readonly workbench: Workbench;
   /** Read again at the start of each turn, and whenever a view could show something out of date. */
   settings: Settings;
+  plugins: readonly Plugin[] = [];
   /** Made by the first turn. */
   recorder?: Recorder;
   private readonly overrides: Overrides;

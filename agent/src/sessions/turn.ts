@@ -11,6 +11,7 @@ import {
 } from "@wavedeck/protocol";
 import type { Editor, Engine, LiveRows, Overtaken, Turn } from "../engine/engine.ts";
 import { builtInEngine } from "../engine/loop.ts";
+import type { Plugin } from "../extensions/plugins/plugin.ts";
 import type { Access, Policy } from "../permissions/types.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Target } from "../settings/types.ts";
@@ -45,6 +46,7 @@ export class LiveTurn implements Turn {
   readonly cwd: string;
   readonly createdAt: number;
   readonly settings: Settings;
+  readonly plugins: readonly Plugin[];
   readonly workbench: Workbench;
   readonly context: Context;
   readonly rows: LiveRows;
@@ -62,6 +64,7 @@ export class LiveTurn implements Turn {
     this.cwd = session.cwd;
     this.createdAt = session.transcript.header.at;
     this.settings = session.settings;
+    this.plugins = session.plugins;
     this.workbench = session.workbench;
     this.context = session.transcript.context();
     this.rows = session.feed;

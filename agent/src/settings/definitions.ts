@@ -1,5 +1,8 @@
 import { Mode } from "@wavedeck/protocol";
 import * as z from "zod/mini";
+import { HookGroup } from "./shapes/hooks.ts";
+import { Marketplace } from "./shapes/marketplaces.ts";
+import { LspServer, McpServer } from "./shapes/servers.ts";
 
 export interface Definition {
   /** For a list, the shape of one element. */
@@ -29,24 +32,6 @@ const Variable = asText(
 );
 const WHOLE = "expected a positive whole number";
 const Digits = asText(z.union([Text.check(z.regex(/^[1-9]\d{0,14}$/, WHOLE)), Count], WHOLE));
-
-const Hook = z.looseObject({
-  type: z.literal("command"),
-  command: z.string(),
-  timeout: z.optional(z.number().check(z.positive())),
-  async: z.optional(z.boolean()),
-});
-const HookGroup = z.looseObject({ matcher: z.optional(z.string()), hooks: z.array(Hook) });
-
-const ref = z.optional(z.string());
-const Marketplace = z.looseObject({
-  source: z.discriminatedUnion("source", [
-    z.object({ source: z.literal("github"), repo: z.string(), ref }),
-    z.object({ source: z.literal("git"), url: z.string(), ref }),
-    z.object({ source: z.literal("directory"), path: z.string() }),
-  ]),
-  autoUpdate: z.optional(z.boolean()),
-});
 
 const power = true;
 const list = true;
@@ -82,6 +67,8 @@ export const definitions = {
   "worktree.baseRef": { schema: z.enum(["fresh", "head"]), about: "Start worktrees at the remote's default or HEAD." },
   "worktree.setup": { schema: Text, about: "A command to run in a new worktree before its first turn.", power },
   "hooks.*": { schema: HookGroup, about: "Commands to run on this event.", list, power },
+  "mcpServers.*": { schema: McpServer, about: "An MCP server whose tools the model can call.", power },
+  "lspServers.*": { schema: LspServer, about: "The language server for this language.", power },
   "enabledPlugins.*": { schema: z.boolean(), about: "Whether the plugin name@marketplace is on.", power },
   "marketplaces.*": { schema: Marketplace, about: "Where plugins come from.", power },
   "env.WAVE_SERVER_URL": { schema: Address, about: "The organisation's server. Only in the user's file.", power },

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { type FileLayer, type Problem, ProblemError, type SettingsLayer, toProblem } from "@wavedeck/protocol";
 import { isMissing, readText, storageError } from "../system/files.ts";
 import { waveHome } from "../system/paths.ts";
-import { type Entry, interpret } from "./interpret.ts";
+import { type Entry, interpret, type Part } from "./interpret.ts";
 
 const MOST_BYTES = 1024 * 1024;
 
@@ -39,23 +39,30 @@ export interface SettingsFile {
 const latest = new Map<string, { text?: string; file: SettingsFile }>();
 
 /** While a file is invalid, as in the middle of an edit, its last good values hold. */
-export function readSettingsFile(path: string, layer: SettingsLayer): SettingsFile {
-  const earlier = latest.get(path);
+export function readSettingsFile(path: string, layer: SettingsLayer, part?: Part): SettingsFile {
+  const place = `${layer} ${part?.group} ${path}`;
+  const earlier = latest.get(place);
   const good = earlier?.file.unusable ? undefined : earlier?.file;
   let text: string | undefined;
   let file: SettingsFile;
   try {
     text = settingsText(path);
     if (earlier?.text === text) return earlier.file;
-    const { entries, groups, problems, lostDenials } = interpret(path, text, layer);
+    const { entries, groups, problems, lostDenials } = interpret(path, text, layer, part);
     const known = ({ key, value }: Entry): boolean => entries.some((now) => now.key === key && now.value === value);
     const kept = lostDenials && good?.entries.filter((entry) => entry.key === "permissions.deny" && !known(entry));
     file = { entries: [...entries, ...(kept ?? [])], groups, problems, unusable: good ? undefined : lostDenials };
   } catch (error) {
     const problem: Problem = { ...toProblem(error), code: "settings" };
-    file = { entries: [], groups: [], ...earlier?.file, problems: [problem], unusable: good ? undefined : problem };
+    file = {
+      entries: [],
+      groups: [],
+      ...earlier?.file,
+      problems: [problem],
+      unusable: good || part ? undefined : problem,
+    };
   }
-  latest.set(path, { text, file });
+  latest.set(place, { text, file });
   return file;
 }
 

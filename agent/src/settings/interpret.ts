@@ -5,12 +5,23 @@ import { definitionOf } from "./definitions.ts";
 import { lineAt, parseJsonc } from "./jsonc.ts";
 import { type Key, keyAt } from "./keys.ts";
 
+/** Whose rules a file follows, where Wave's and Claude Code's differ. */
+export type Dialect = "wave" | "claude";
+
+/** The one group of settings that a file supplies. A `bare` file is that group's object itself. */
+export interface Part {
+  group: "hooks" | "mcpServers" | "lspServers";
+  bare?: boolean;
+  dialect?: Dialect;
+}
+
 /** One value of one layer, or one element of a list. */
 export interface Entry extends Key {
   value: unknown;
   layer: SettingsLayer;
   /** The file and line, for messages. */
   source?: string;
+  dialect?: Dialect;
 }
 
 export interface Interpreted {
@@ -35,7 +46,7 @@ export function misplaced({ key, path }: Key, layer: SettingsLayer): string | un
 }
 
 /** Takes each value by itself, so that a wrong one voids no other. Throws if the text is not JSON. */
-export function interpret(file: string, text: string, layer: SettingsLayer): Interpreted {
+export function interpret(file: string, text: string, layer: SettingsLayer, part?: Part): Interpreted {
   const result: Interpreted = { entries: [], problems: [], places: [], groups: [] };
   // Nodes are visited in the order of the text, so lines are counted once.
   const reached = { offset: 0, line: 1 };
@@ -56,7 +67,13 @@ export function interpret(file: string, text: string, layer: SettingsLayer): Int
     if (value === null || (value === "" && key.pattern !== "env.*")) return;
     try {
       const checked = validate(definitionOf(key.pattern).schema, value, "");
-      result.entries.push({ ...key, value: checked, layer, source: sourceOf(node) });
+      result.entries.push({
+        ...key,
+        value: checked,
+        layer,
+        source: sourceOf(node),
+        ...(part?.dialect && { dialect: part.dialect }),
+      });
     } catch (error) {
       complain(node, key.key, toProblem(error).message.replace(/^: (Invalid \w+: )?/, ""));
     }
@@ -90,9 +107,14 @@ export function interpret(file: string, text: string, layer: SettingsLayer): Int
   }
 
   const root = parseJsonc(file, text);
-  // The server's answer is cached whole.
-  const cached = (): Node | undefined =>
-    root?.children?.find(({ children }) => children?.[0]?.value === "settings")?.children?.[1];
-  visitAll(layer === "managed" ? cached() : root, []);
+  const child = (name: string): Node | undefined =>
+    root?.children?.find(({ children }) => children?.[0]?.value === name)?.children?.[1];
+  if (part) {
+    const node = part.bare ? root : child(part.group);
+    if (node) visit(node, [part.group]);
+  } else {
+    // The server's answer is cached whole.
+    visitAll(layer === "managed" ? child("settings") : root, []);
+  }
   return result;
 }

@@ -1,6 +1,5 @@
 import {
   defaultLanguage,
-  type FileLayer,
   type PermissionMode,
   type Problem,
   ProblemError,
@@ -12,9 +11,10 @@ import {
 import { resolvePath } from "../system/paths.ts";
 import { validate } from "../system/validate.ts";
 import { definitionOf, definitions, type Pattern, type ValueOf } from "./definitions.ts";
-import { managedSettingsPath, readSettingsFile, type SettingsFile, settingsPaths } from "./file.ts";
+import { managedSettingsPath, readSettingsFile, type SettingsFile } from "./file.ts";
 import type { Entry } from "./interpret.ts";
 import { parseKey } from "./keys.ts";
+import { readStoredFiles } from "./stored.ts";
 import { waitingAmong } from "./trust.ts";
 import type { Env, Overrides, PermissionRules } from "./types.ts";
 
@@ -71,14 +71,15 @@ export class Resolver {
     readonly cwd?: string,
     overrides: Overrides = {},
   ) {
-    const paths = Object.entries(settingsPaths(cwd)) as [FileLayer, string][];
-    const stored = paths.flatMap(([layer, path]) => this.read(path, layer).entries);
+    const stored = readStoredFiles(cwd).flatMap((file) => this.take(file).entries);
     this.waiting = cwd === undefined || overrides.trustProject ? [] : waitingAmong(cwd, stored.filter(ofFolder));
     const withheld = new Set(this.waiting);
     const own = [...this.systemEntries(), ...stored.filter((entry) => !withheld.has(entry))];
     const options = optionEntries(overrides);
     const hasServer = [...own, ...options].some(({ key }) => key === "env.WAVE_SERVER_URL");
-    const { entries: managed = [], groups = [] } = hasServer ? this.read(managedSettingsPath(), "managed") : {};
+    const { entries: managed = [], groups = [] } = hasServer
+      ? this.take(readSettingsFile(managedSettingsPath(), "managed"))
+      : {};
     const replaced = MANAGED_WHOLE.filter((group) =>
       groups.some(([name]) => name?.toLowerCase() === group.toLowerCase()),
     );
@@ -140,8 +141,7 @@ export class Resolver {
     };
   }
 
-  private read(path: string, layer: SettingsLayer): SettingsFile {
-    const file = readSettingsFile(path, layer);
+  private take(file: SettingsFile): SettingsFile {
     this.files.push(file);
     this.problems.push(...file.problems);
     return file;

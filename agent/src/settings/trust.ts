@@ -4,10 +4,10 @@ import * as z from "zod/mini";
 import { readCache } from "../system/files.ts";
 import { deckPath } from "../system/paths.ts";
 import { definitionOf } from "./definitions.ts";
-import { readSettingsFile, settingsPaths } from "./file.ts";
 import type { Entry } from "./interpret.ts";
 import { withSettingsLock, writeJson } from "./jsonc.ts";
 import { mainCheckout } from "./main-checkout.ts";
+import { readStoredFiles } from "./stored.ts";
 
 /*
  * The user agrees to values, one by one, and not to a file. So whatever a checkout brings in waits, what was agreed
@@ -57,11 +57,11 @@ export function waitingAmong(cwd: string, entries: Entry[]): Entry[] {
 }
 
 function waitingIn(cwd: string): Entry[] {
-  const paths = settingsPaths(cwd);
-  const entries = (["project", "local"] as const).flatMap((layer) =>
-    paths[layer] ? readSettingsFile(paths[layer], layer).entries : [],
+  const entries = readStoredFiles(cwd).flatMap((file) => file.entries);
+  return waitingAmong(
+    cwd,
+    entries.filter(({ layer }) => layer !== "user"),
   );
-  return waitingAmong(cwd, entries);
 }
 
 /** The caller holds the settings lock. */

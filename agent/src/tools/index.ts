@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import type { ToolSpec } from "../models/types.ts";
 import { bash, bashOutput, killShell } from "./bash.ts";
 import { askUserQuestion, exitPlanMode, todoWrite } from "./dialogue.ts";
 import { edit, write } from "./edit.ts";
@@ -6,8 +7,7 @@ import { read } from "./read.ts";
 import { glob, grep } from "./search.ts";
 import type { Tool } from "./tool.ts";
 
-/** The order is part of every request, so changing it empties prompt caches. */
-export const tools: Tool[] = [
+export const builtInTools: Tool[] = [
   read,
   write,
   edit,
@@ -21,19 +21,22 @@ export const tools: Tool[] = [
   exitPlanMode,
 ];
 
-let specs: { name: string; description: string; parameters: Record<string, unknown> }[] | undefined;
+const parametersOf = new WeakMap<Tool["schema"], Record<string, unknown>>();
 
-export function toolSpecs(): NonNullable<typeof specs> {
-  specs ??= tools.map(({ name, description, schema }) => {
-    // Gemini rejects `$schema`, and llama.cpp spells every bound out in its grammar.
-    const { $schema: _, ...parameters } = z.toJSONSchema(schema, {
-      io: "input",
-      override: ({ jsonSchema }) => {
-        delete jsonSchema.minimum;
-        delete jsonSchema.maximum;
-      },
-    });
-    return { name, description, parameters };
+export function toolSpec({ name, description, schema, parameters }: Tool): ToolSpec {
+  const known = parameters ?? parametersOf.get(schema) ?? jsonSchema(schema);
+  if (!parameters) parametersOf.set(schema, known);
+  return { name, description, parameters: known };
+}
+
+function jsonSchema(schema: Tool["schema"]): Record<string, unknown> {
+  // Gemini rejects `$schema`, and llama.cpp spells every bound out in its grammar.
+  const { $schema: _, ...parameters } = z.toJSONSchema(schema, {
+    io: "input",
+    override: ({ jsonSchema }) => {
+      delete jsonSchema.minimum;
+      delete jsonSchema.maximum;
+    },
   });
-  return specs;
+  return parameters;
 }

@@ -40,6 +40,8 @@ export interface Tool<Input = unknown> {
   name: string;
   description: string;
   schema: z.ZodMiniType<Input>;
+  /** What the model is shown in place of `schema`, for a tool that checks its own input. */
+  parameters?: Record<string, unknown>;
   /** It changes nothing, so neighbouring calls of its kind may overlap. */
   concurrent?: boolean;
   access(input: Input, cwd: string): Access;

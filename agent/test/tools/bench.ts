@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { Secrets } from "../../src/system/secrets.ts";
-import { tools } from "../../src/tools/index.ts";
+import { builtInTools as tools } from "../../src/tools/index.ts";
 import { Workbench } from "../../src/tools/workbench.ts";
 
 export const KEY = "sk-test-0123456789abcdef";

@@ -1,14 +1,14 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { expect, test, vi } from "vitest";
-import { toolSpecs, tools } from "../../src/tools/index.ts";
+import { toolSpec, builtInTools as tools } from "../../src/tools/index.ts";
 import { bench } from "./bench.ts";
 
 test("the specs are small and plain", () => {
-  const json = JSON.stringify(toolSpecs());
+  const json = JSON.stringify(tools.map(toolSpec));
   expect(Buffer.byteLength(json)).toBeLessThanOrEqual(9000);
   expect(json).not.toMatch(/\$schema|\$ref|maximum|anyOf|additionalProperties/);
-  expect(toolSpecs()[0].parameters).toMatchObject({
+  expect(tools.map(toolSpec)[0].parameters).toMatchObject({
     required: ["file_path"],
     properties: { offset: { type: "integer", description: expect.any(String) } },
   });

@@ -1,6 +1,6 @@
 // Makes one tool call in a process of its own, for tests that kill or limit that process.
 import { Secrets } from "../../src/system/secrets.ts";
-import { tools } from "../../src/tools/index.ts";
+import { builtInTools as tools } from "../../src/tools/index.ts";
 import { Workbench } from "../../src/tools/workbench.ts";
 
 const { name, input, cwd, outputFolder } = JSON.parse(process.argv[2]);

@@ -1,0 +1,8 @@
+import { builtInTools } from "../tools/index.ts";
+import type { Tool } from "../tools/tool.ts";
+import type { Turn } from "./engine.ts";
+
+/** The tools of one turn. Their order is part of every request, so changing it empties prompt caches. */
+export async function toolsFor(_turn: Turn): Promise<Tool[]> {
+  return builtInTools;
+}
