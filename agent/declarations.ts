@@ -43,7 +43,7 @@ function declarationsOf(file: string): string {
   return code;
 }
 
-/** Ships the library's types. The bundler's own plugin for this needs Node 22. */
+/** Ships the library's types. */
 export const declarations: Plugin = {
   name: "declarations",
   generateBundle() {

@@ -9,15 +9,7 @@ import { bytecodePath, chunkSource } from "./src/cli/chunk-source.ts";
 const dist = join(import.meta.dirname, "../dist");
 
 const platform = `${process.platform}-${process.arch}`;
-const native = [
-  `@vscode/ripgrep-${platform}`,
-  "@lydell/node-pty",
-  `@lydell/node-pty-${platform}`,
-  ...["package.json", "LICENSE", "dist/index.cjs", `prebuilds/${platform}`].map(
-    (part) => `@photostructure/sqlite/${part}`,
-  ),
-  "node-gyp-build",
-];
+const native = [`@vscode/ripgrep-${platform}`, "@lydell/node-pty", `@lydell/node-pty-${platform}`];
 
 /** The published package has no dependencies to install: what cannot be bundled is copied in. */
 const selfContained: Plugin = {
@@ -59,7 +51,7 @@ export default defineConfig({
   platform: "node",
   // jsonc-parser's UMD build cannot be bundled.
   resolve: { mainFields: ["module", "main"] },
-  transform: { target: "node20.19" },
+  transform: { target: "node26" },
   plugins: [bytecode, declarations, selfContained],
   output: {
     dir: dist,

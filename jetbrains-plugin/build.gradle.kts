@@ -12,6 +12,7 @@ val manifest = JsonSlurper().parse(rootProject.file("package.json")) as Map<*, *
 
 allprojects {
     version = manifest["version"]!!
+    // IntelliJ 2025.1 runs its plugins on Java 21.
     tasks.withType<JavaCompile>().configureEach { options.release = 21 }
     tasks.withType<KotlinCompile>().configureEach {
         compilerOptions {

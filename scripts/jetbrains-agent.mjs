@@ -17,8 +17,6 @@ export function stageAgent() {
   cpSync(join(root, "dist"), staged, { recursive: true });
 
   const { packages } = JSON.parse(readFileSync(join(root, "package-lock.json"), "utf8"));
-  const sqlite = "node_modules/@photostructure/sqlite/prebuilds";
-  cpSync(join(root, sqlite), join(staged, sqlite), { recursive: true });
   for (const name of TARGETS.flatMap((target) => [`@vscode/ripgrep-${target}`, `@lydell/node-pty-${target}`])) {
     const { version, integrity } = packages[`node_modules/${name}`];
     const archive = join(cache, `${name.slice(1).replace("/", "-")}-${version}.tgz`);

@@ -15,7 +15,7 @@ const SYSTEM_CERTIFICATES = "/etc/ssl/certs/java/cacerts";
 const versionOf = (program, env) => spawnSync(program, ["--version"], { env, shell, encoding: "utf8" }).stdout ?? "";
 
 /**
- * Gradle 9 on JDK 21 or later: the user's own if they fit, else conda-forge's. Neither writes outside the checkout.
+ * Gradle 9 on JDK 25 or later: the user's own if they fit, else conda-forge's. Neither writes outside the checkout.
  * @returns {{ java: string, gradle: (...args: string[]) => void }}
  */
 export function toolchain() {
@@ -24,14 +24,14 @@ export function toolchain() {
   const env = { ...process.env, HOME: home, GRADLE_USER_HOME: join(cache, "gradle") };
   let program = "gradle";
   const own = /^Gradle (\d+).*^Launcher JVM: +(\d+)/ms.exec(versionOf(program, env));
-  if (!(Number(own?.[1]) >= 9 && Number(own?.[2]) >= 21)) {
+  if (!(Number(own?.[1]) >= 9 && Number(own?.[2]) >= 25)) {
     const prefix = join(cache, "tools");
     program = join(prefix, "bin/gradle");
     env.JAVA_HOME = join(prefix, "lib/jvm");
     if (!existsSync(program)) {
-      if (!versionOf("micromamba", env)) throw new Error("Put Gradle 9 and JDK 21 on PATH, or else micromamba.");
+      if (!versionOf("micromamba", env)) throw new Error("Put Gradle 9 and JDK 25 on PATH, or else micromamba.");
       const where = ["--root-prefix", join(cache, "conda"), "--prefix", prefix, "--channel", "conda-forge"];
-      execFileSync("micromamba", ["create", "-qy", ...where, "openjdk=21", "gradle=9"], { env, stdio: "inherit" });
+      execFileSync("micromamba", ["create", "-qy", ...where, "openjdk=25", "gradle=9"], { env, stdio: "inherit" });
     }
   }
   const options = ["--no-daemon", "--max-workers=1", "--console=plain", `-Duser.home=${home}`];

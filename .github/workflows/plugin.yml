@@ -20,13 +20,13 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 26
       - uses: actions/setup-java@v4
         with:
           distribution: temurin
           java-version: |
-            25
             21
+            25
       - uses: gradle/actions/setup-gradle@v4
         with:
           gradle-version: 9.3.1

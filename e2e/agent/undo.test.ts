@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect } from "vitest";
 import { repositoryIn } from "../src/repository.ts";
 import { Watcher } from "../src/watcher.ts";
@@ -229,7 +229,7 @@ test("however two sessions and the user interleave, an undo loses nobody else's 
     rewrites: fc.boolean(),
   });
   let run = 0;
-  const property = fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 20 }), async (steps) => {
+  const property = fc.property(fc.array(step, { minLength: 10, maxLength: 20 }), async (steps) => {
     const name = `file-${++run}.txt`;
     const path = join(box.project, name);
     writeFileSync(path, numbered(30));

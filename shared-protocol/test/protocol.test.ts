@@ -1,5 +1,5 @@
 import "vscode-jsonrpc/node";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Client, defaultLanguage, findPattern, Wire } from "../src/index.ts";
 
@@ -18,7 +18,7 @@ function connected() {
 
 test("any text that is no message gets one error, and the wire goes on", () =>
   fc.assert(
-    fc.asyncProperty(fc.oneof(fc.string(), fc.json()), async (junk) => {
+    fc.property(fc.oneof(fc.string(), fc.json()), async (junk) => {
       const { server, client, sent } = connected();
       server.receive(junk);
       expect(sent).toMatchObject([{ error: { data: { problem: "invalid" } } }]);

@@ -4,8 +4,8 @@ import { Script } from "node:vm";
 import { bytecodePath, chunkSource } from "./chunk-source.ts";
 
 /**
- * The built program's entry. It loads the bundle's chunks with the bytecode that the build compiled for them, which
- * Node 20 cannot do by itself. Under another build of Node there is none, and they compile as usual.
+ * The built program's entry. It loads the bundle's chunks with the bytecode that the build compiled for them. Node's
+ * own cache would be cold at the first start. Under another build of Node there is none, and they compile as usual.
  */
 const loaded = new Map<string, { exports: unknown }>();
 
@@ -23,4 +23,8 @@ function load(id: string): unknown {
   return module.exports;
 }
 
-load("./main.js");
+if (Number.parseInt(process.versions.node, 10) >= 26) load("./main.js");
+else {
+  console.error(`Wavedeck needs Node.js 26 or later, and this is ${process.version}. Get it from https://nodejs.org.`);
+  process.exitCode = 1;
+}

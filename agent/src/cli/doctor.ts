@@ -24,9 +24,6 @@ async function versionOf(program: string): Promise<string> {
 
 const checks: Record<string, Check> = {
   Node() {
-    const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
-    if (major < 20 || (major === 20 && minor < 19))
-      throw new Error(`${process.version} is too old. Install 20.19 or later.`);
     return `${process.version} on ${process.platform} ${process.arch}`;
   },
   Storage: () =>

@@ -8,7 +8,7 @@ import {
   symlinkSync,
   truncateSync,
 } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { Catalog } from "../../src/history/catalog.ts";
 import { search } from "../../src/history/search/search.ts";
@@ -133,7 +133,7 @@ test("the cache holds no message, notices a rewrite, forgets a deletion and may 
   expect(readFileSync(inHome(cache), "utf8")).not.toContain("Second");
 });
 
-test("lines of any length come back whole, with either line ending and a byte order mark", () => {
+test("lines of any length come back whole, with either line ending and a byte order mark", async () => {
   const record = fc.record({
     text: fc.string({ unit: "grapheme" }),
     pad: fc.nat(300_000).map((length) => "é".repeat(length)),
@@ -143,7 +143,7 @@ test("lines of any length come back whole, with either line ending and a byte or
     fc.constantFrom("\n", "\r\n"),
     fc.constantFrom("", "\ufeff"),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(file, ([written, ending, mark]) => {
       write({ "a.jsonl": mark + written.map((each) => JSON.stringify(each)).join(ending) });
       const damage = { partial: false };
@@ -174,7 +174,7 @@ test("a field of the wrong kind never makes a conversation unreadable", async ()
     return jsonl(...lines.map((line) => JSON.parse(line, (_, each) => (seen++ === nth ? value : each))));
   };
   await fc.assert(
-    fc.asyncProperty(fc.nat(70), fc.jsonValue({ maxDepth: 2 }), async (nth, value) => {
+    fc.property(fc.nat(70), fc.jsonValue({ maxDepth: 2 }), async (nth, value) => {
       write(Object.fromEntries(Object.entries(logs).map(([path, log]) => [path, spoil(log, nth, value)])));
       const { entries, reports } = await new Catalog().scan({ sources: ["claude-code", "codex"] });
       expect(reports.flatMap(({ examples }) => examples).filter(({ reason }) => reason === "unreadable")).toEqual([]);

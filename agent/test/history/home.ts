@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { DatabaseSync } from "@photostructure/sqlite";
+import { DatabaseSync } from "node:sqlite";
 import { afterEach, beforeEach, onTestFinished, vi } from "vitest";
 import { Catalog } from "../../src/history/catalog.ts";
 import { search } from "../../src/history/search/search.ts";

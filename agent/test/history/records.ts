@@ -52,10 +52,4 @@ export function codexLog(header, ...records) {
 
 export const codexPath = (name) => `.codex/sessions/2026/05/01/rollout-2026-05-01T09-00-00-${name}.jsonl`;
 
-/** A zstd frame of one block that is stored as it is, since Node 20 cannot compress. */
-export function zstd(text) {
-  const bytes = Buffer.from(text);
-  const header = Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0x00, 0x38, 0, 0, 0]);
-  header.writeUIntLE((bytes.length << 3) | 1, 6, 3);
-  return Buffer.concat([header, bytes]);
-}
+export { zstdCompressSync as zstd } from "node:zlib";

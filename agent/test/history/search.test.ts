@@ -1,5 +1,5 @@
 import { readFileSync, utimesSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { Catalog } from "../../src/history/catalog.ts";
 import { search } from "../../src/history/search/search.ts";
@@ -29,7 +29,7 @@ test("any piece of any message is found", async () => {
     unit: fc.oneof(fc.string({ unit: "binary", minLength: 1, maxLength: 1 }), fc.constantFrom(...'"\\/ \n\0a{$')),
   });
   await fc.assert(
-    fc.asyncProperty(
+    fc.property(
       piece,
       piece.filter((text) => text.trim() !== ""),
       async (before, query) => {

@@ -1,5 +1,5 @@
 import { apis } from "@wavedeck/protocol";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { ask, firstRetry, image, KEY, scripted, text, user } from "./support.ts";
 
@@ -64,7 +64,7 @@ describe.each(apis)("%s", (api) => {
   test("any chunking of the bytes, with any line ending, gives the same reply", async () => {
     const { wire, reply, replaying } = await recorded(api);
     const sizes = fc.array(fc.integer({ min: 1, max: 60 }), { minLength: 1 });
-    const property = fc.asyncProperty(sizes, fc.constantFrom("\n", "\r\n", "\r"), async (sizes, ending) => {
+    const property = fc.property(sizes, fc.constantFrom("\n", "\r\n", "\r"), async (sizes, ending) => {
       const bytes = Buffer.from(`\ufeff${wire.replaceAll("\n", ending)}`);
       const chunks = [];
       for (let at = 0; at < bytes.length; at += chunks.at(-1).length) {
@@ -78,7 +78,7 @@ describe.each(apis)("%s", (api) => {
   test("a stream that ends anywhere before its finish reason is cut", async () => {
     const { wire, replaying } = await recorded(api);
     const finish = wire.search(/"finish_reason":"|"stop_reason":"|response\.completed/);
-    const property = fc.asyncProperty(fc.nat(finish), async (length) => {
+    const property = fc.property(fc.nat(finish), async (length) => {
       expect((await firstRetry(replaying([Buffer.from(wire.slice(0, length))]))).problem?.code).toBe("cutOff");
     });
     await fc.assert(property, settings);
@@ -86,7 +86,7 @@ describe.each(apis)("%s", (api) => {
 
   test("any history becomes a valid request that begins with the one before", async () => {
     const { model, target } = await scripted(api);
-    const property = fc.asyncProperty(fc.array(step, { maxLength: 6 }), step, async (steps, next) => {
+    const property = fc.property(fc.array(step, { maxLength: 6 }), step, async (steps, next) => {
       const history = [user("Start"), ...steps.flat()];
       await ask(target, history);
       await ask(target, [...history, ...next]);

@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { readScript } from "../../src/permissions/shell/script.ts";
 import { scratch } from "./scratch.ts";
@@ -31,7 +31,7 @@ test.runIf(Number(bashVersion.stdout) >= 4)(
   { timeout: 60_000 },
   () =>
     fc.assert(
-      fc.asyncProperty(commands, async (command) => {
+      fc.property(commands, async (command) => {
         if ((await shell(command)).decision !== "allow") return;
         const before = readdirSync(cwd);
         const { output } = spawnSync("bash", ["--norc", "-c", `exec 9>&3; ${RECORDER}`, "bash", command], {

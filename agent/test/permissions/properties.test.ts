@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { outcome, scratch } from "./scratch.ts";
 
@@ -39,7 +39,7 @@ const composed = (...parts: string[]) =>
 
 test("a denied part is denied in any composition", () =>
   fc.assert(
-    fc.asyncProperty(composed("rm x", "/bin/rm -f x", "cat .env", "head alias", "echo a > b.txt"), async (command) => {
+    fc.property(composed("rm x", "/bin/rm -f x", "cat .env", "head alias", "echo a > b.txt"), async (command) => {
       const deny = ["Bash(rm *)", "Read(.env)", "Edit(b.txt)"];
       expect(outcome(await shell(command, { mode: "bypassPermissions", allow: ["Bash"], deny }))).toBe("deny");
     }),
@@ -48,7 +48,7 @@ test("a denied part is denied in any composition", () =>
 
 test("an unapproved part is never allowed in any composition", () =>
   fc.assert(
-    fc.asyncProperty(composed("touch x", "ls > x", "cat out/more.txt", "sort -o x a.txt"), async (command) => {
+    fc.property(composed("touch x", "ls > x", "cat out/more.txt", "sort -o x a.txt"), async (command) => {
       const allow = ["Bash(echo *)", "Bash(cat *)", "Bash(ls *)"];
       expect((await shell(command, { mode: "acceptEdits", allow })).decision).toBe("ask");
     }),
@@ -80,7 +80,7 @@ const mutated = fc
 
 test("damaged commands get a verdict, and the rules on offer admit their call", () =>
   fc.assert(
-    fc.asyncProperty(mutated, async (command) => {
+    fc.property(mutated, async (command) => {
       const verdict = await shell(command);
       if (verdict.decision !== "ask" || verdict.rules.length === 0) return;
       expect(outcome(await shell(command, { allow: verdict.rules }))).toBe("allow");
@@ -90,7 +90,7 @@ test("damaged commands get a verdict, and the rules on offer admit their call", 
 
 test("damaged rules get a verdict", () =>
   fc.assert(
-    fc.asyncProperty(fc.string({ unit: fc.constantFrom(..."ab/.*?[]{},()!\\\"'~>:| +^$-") }), async (pattern) => {
+    fc.property(fc.string({ unit: fc.constantFrom(..."ab/.*?[]{},()!\\\"'~>:| +^$-") }), async (pattern) => {
       const rules = [`Read(${pattern})`, `Bash(${pattern})`];
       await shell("cat src/a > b", { allow: rules, deny: rules });
     }),

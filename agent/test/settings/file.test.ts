@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { definitions } from "../../src/settings/definitions.ts";
 import { interpret } from "../../src/settings/interpret.ts";
@@ -79,10 +79,10 @@ test("a rule in a repeated object counts, and one in the wrong place is reported
   ]);
 });
 
-test("any JSON is read without a crash, and what is not taken as a deny rule is reported", () => {
+test("any JSON is read without a crash, and what is not taken as a deny rule is reported", async () => {
   const names = fc.constantFrom(...Object.keys(definitions).flatMap((key) => key.split(".")), "__proto__");
   const nested = (inner) => fc.dictionary(names, fc.oneof(fc.jsonValue({ maxDepth: 2 }), inner));
-  fc.assert(
+  await fc.assert(
     fc.property(nested(nested(nested(fc.string()))), fc.jsonValue({ maxDepth: 2 }), (json, deny) => {
       interpret("file", JSON.stringify(json), "user");
       const { entries, lostDenials } = interpret("file", JSON.stringify({ permissions: { deny } }), "user");

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
 import { parseKey } from "../../src/settings/keys.ts";
@@ -76,15 +76,15 @@ test.for([
   expect(readFileSync(pathOf("user"))).toEqual(Buffer.from(user));
 });
 
-test("any edit of any layout gives the right value and keeps every comment", () => {
+test("any edit of any layout gives the right value and keeps every comment", async () => {
   const name = fc.constantFrom("a", "b", "c");
   const leaf = fc.oneof(
     fc.string({ unit: fc.constantFrom("x", '"', ",", "}", "浪") }),
     fc.array(fc.nat(), { maxLength: 2 }),
   );
-  const gaps = fc.infiniteStream(fc.constantFrom("", " ", "\n", "\r\n\t", " /*,c*/ ", " //}c\n"));
+  const gaps = fc.iterator(fc.constantFrom("", " ", "\n", "\r\n\t", " /*,c*/ ", " //}c\n"), { minLength: Infinity });
   const json = fc.dictionary(name, fc.dictionary(name, leaf, { noNullPrototype: true }), { noNullPrototype: true });
-  fc.assert(
+  await fc.assert(
     fc.property(json, gaps, fc.boolean(), name, name, fc.option(leaf), (before, gap, trailing, outer, inner, value) => {
       const pad = (text) => gap.next().value + text + gap.next().value;
       const print = (node) => {

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { allowAlways, saveSettings } from "../../src/settings/save.ts";
 import { Settings } from "../../src/settings/settings.ts";
@@ -100,7 +100,7 @@ test("in any order of events, a rule applies exactly if it is in the file and th
     fc.subarray(["A", "B", "C"], { minLength: 1 }),
   );
   return fc.assert(
-    fc.asyncProperty(fc.array(step, { maxLength: 8 }), async (steps) => {
+    fc.property(fc.array(step, { maxLength: 8 }), async (steps) => {
       let [inFile, agreed] = [[], []];
       given({ local: {} });
       await revokeFolder(here.cwd);

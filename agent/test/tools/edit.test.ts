@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import { MASK } from "../../src/system/secrets.ts";
@@ -44,7 +44,7 @@ test("no byte outside an edit changes", async () => {
   const prose = fc.string({ unit: fc.constantFrom("a", "b", " ", "\t", "\n", "\r\n", "é", "中", "😀", "$&") });
   const unicode = fc.constantFrom(["utf-8", ""], ["utf-8", "\ufeff"], ["utf-16le", "\ufeff"], ["utf-16be", "\ufeff"]);
   await fc.assert(
-    fc.asyncProperty(prose, prose, prose, prose, unicode, async (head, old, fresh, tail, [encoding, bom]) => {
+    fc.property(prose, prose, prose, prose, unicode, async (head, old, fresh, tail, [encoding, bom]) => {
       b.put("a", iconv.encode(`${bom}${head}<${old}>${tail}`, encoding));
       const result = await b.edit("a", `<${old.replaceAll("\r", "")}>`, `[${fresh}]`);
       expect(result.outcome).toBe("done");
@@ -61,7 +61,7 @@ test("nor does one of arbitrary bytes in an unknown encoding", async () => {
   const b = bench();
   const noise = fc.uint8Array({ min: 1, maxLength: 60 });
   await fc.assert(
-    fc.asyncProperty(noise, noise, async (head, tail) => {
+    fc.property(noise, noise, async (head, tail) => {
       const around = (word) => Buffer.concat([Buffer.from("# "), head, Buffer.from(`    ${word}\n`), tail]);
       b.put("a", around("before"));
       expect((await b.edit("a", "before", "after")).outcome).toBe("done");

@@ -1,5 +1,5 @@
 import { readFileSync, rmSync, statSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { MASK, Secrets } from "../../src/system/secrets.ts";
 import { KEPT, Output } from "../../src/tools/shell/output.ts";
@@ -16,10 +16,10 @@ const shownAs = new Map([
   ["\x1b]8;;file:///a\x1b\\link", "link"],
 ]);
 
-test("however output is split, its ends are shown clean and the file holds all of it", () => {
+test("however output is split, its ends are shown clean and the file holds all of it", async () => {
   const path = bench().path("out.log");
   const parts = fc.array(fc.constantFrom(...shownAs.keys()), { minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(parts, fc.constantFrom(1, 3, 2500), fc.integer({ min: 1, max: 300 }), (units, times, size) => {
       rmSync(path, { force: true });
       const raw = [...units.join("").repeat(times)];

@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { rmSync, symlinkSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import iconv from "iconv-lite";
 import { expect, test } from "vitest";
 import { MASK } from "../../src/system/secrets.ts";
@@ -23,9 +23,9 @@ test("numbers lines and pages through them", async () => {
   expect((await b.read("empty")).text).toContain("empty");
 });
 
-test("a page does not depend on how its text arrives", () => {
+test("a page does not depend on how its text arrives", async () => {
   const piece = fc.string({ unit: fc.constantFrom("a", "\r", "\n"), maxLength: 5 });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece), fc.nat(4), fc.nat(4), (pieces, offset, limit) => {
       const [split, whole] = [new Page({ offset, limit }), new Page({ offset, limit })];
       for (const each of pieces) split.push(each);

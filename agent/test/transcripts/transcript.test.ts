@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { appendFileSync, readFileSync, truncateSync, writeFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { extendContext } from "../../src/transcripts/context.ts";
 import { stampNow } from "../../src/transcripts/entries.ts";
@@ -84,7 +84,7 @@ const steps = fc.array(step, { maxLength: 20, size: "max" });
 
 test("what is read back equals what the writer held, in pages of any size", () =>
   fc.assert(
-    fc.asyncProperty(steps, fc.integer({ min: 1, max: 9 }), async (written, count) => {
+    fc.property(steps, fc.integer({ min: 1, max: 9 }), async (written, count) => {
       const { transcript, context } = await write(written);
       const reopened = Transcript.open(transcript.id);
       expect(reopened.state).toEqual(transcript.state);
@@ -98,7 +98,7 @@ test("what is read back equals what the writer held, in pages of any size", () =
 
 test("cut at any byte, a transcript keeps its whole lines and takes new ones", () =>
   fc.assert(
-    fc.asyncProperty(steps, fc.nat(), async (written, seed) => {
+    fc.property(steps, fc.nat(), async (written, seed) => {
       const { id, path } = (await write(written)).transcript;
       const bytes = readFileSync(path);
       const header = bytes.indexOf("\n");

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { BlockStream } from "./block-stream.ts";
 
@@ -13,8 +13,8 @@ const documents = fc.array(fc.constantFrom(...pieces), { maxLength: 40, size: "m
 /** How blank lines are shared out between a block and the gap after it makes no difference to what is drawn. */
 const drawn = (blocks: unknown) => JSON.stringify(blocks, (key, value) => (key === "raw" ? undefined : value));
 
-test("streamed Markdown equals one-shot Markdown at every step", () => {
-  fc.assert(
+test("streamed Markdown equals one-shot Markdown at every step", async () => {
+  await fc.assert(
     fc.property(documents, fc.integer({ min: 1, max: 7 }), fc.boolean(), (text, step, mend) => {
       const stream = new BlockStream();
       for (let end = step; end < text.length + step; end += step) {

@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { decompress } from "fzstd";
+import { zstdDecompressSync } from "node:zlib";
 import { branchTo } from "../branch.ts";
 import { type Fields, fields, objects, promptOf, string, textOf, time } from "../json.ts";
 import { Rows } from "../rows.ts";
@@ -85,7 +85,7 @@ function liveLeaves(path: string): Map<unknown, unknown> {
 
 function unpack({ event_json: json, event_zstd: packed }: Fields, damage: Damage): Fields {
   try {
-    return fields(JSON.parse(string(json) || new TextDecoder().decode(decompress(packed as Uint8Array))));
+    return fields(JSON.parse(string(json) || zstdDecompressSync(packed as Uint8Array).toString()));
   } catch {
     damage.partial = true;
     return {};

@@ -108,7 +108,7 @@ function* plain(path: string, damage: Damage, mostBytes: number): Generator<Buff
   }
 }
 
-/** Small steps, because a few bytes can unpack to very many. */
+/** Small steps, because a few bytes can unpack to very many. `node:zlib` cannot unpack in steps synchronously. */
 const PACKED_STEP = 1024;
 
 function* unpacked(path: string, damage: Damage, mostBytes: number): Generator<Buffer> {

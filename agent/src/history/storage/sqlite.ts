@@ -1,7 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
-import { createRequire } from "node:module";
+import type { DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
-import type * as Sqlite from "@photostructure/sqlite";
 import type { Fields } from "../json.ts";
 import { peek } from "./peek.ts";
 
@@ -10,7 +9,7 @@ const BUSY_MS = 500;
 const JOURNAL_BYTE = 18;
 
 /** Open for the rest of the tick only, so that we never keep a program from moving or deleting its database. */
-const opened = new Map<string, Sqlite.DatabaseSyncInstance>();
+const opened = new Map<string, DatabaseSync>();
 
 /**
  * Even a read-only connection creates a missing write-ahead log, and leaves it behind. Without a log no program has the
@@ -21,8 +20,8 @@ function locationOf(path: string): string {
   return atRest ? `${pathToFileURL(path)}?immutable=1` : path;
 }
 
-function open(path: string): Sqlite.DatabaseSyncInstance {
-  const { DatabaseSync }: typeof Sqlite = createRequire(import.meta.url)("@photostructure/sqlite");
+function open(path: string): DatabaseSync {
+  const { DatabaseSync } = process.getBuiltinModule("node:sqlite");
   const database = new DatabaseSync(locationOf(path), { readOnly: true, timeout: BUSY_MS });
   opened.set(path, database);
   setImmediate(() => {

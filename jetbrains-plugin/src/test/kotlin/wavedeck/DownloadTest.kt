@@ -25,16 +25,16 @@ import kotlin.test.assertTrue
 @DisabledOnOs(OS.WINDOWS)
 class DownloadTest : Sandboxed() {
     private val downloads get() = File(home, "downloads")
-    private val archive get() = File(home, "release/node-v24.1.0$archiveSuffix")
+    private val archive get() = File(home, "release/node-v28.1.0$archiveSuffix")
     private val percents = mutableListOf<Int>()
 
     @BeforeTest
     fun publish() {
-        file("release/node-v24.1.0/bin/node", nodeScript("24.1.0")).setExecutable(true)
-        File(home, "release/node-v24.1.0/bulk").writeBytes(Random(1).nextBytes(1_000_000))
-        command(environment, "tar", "-czf", archive, "node-v24.1.0").directory(archive.parentFile).capture()
+        file("release/node-v28.1.0/bin/node", nodeScript("28.1.0")).setExecutable(true)
+        File(home, "release/node-v28.1.0/bulk").writeBytes(Random(1).nextBytes(1_000_000))
+        command(environment, "tar", "-czf", archive, "node-v28.1.0").directory(archive.parentFile).capture()
         val sum = HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(archive.readBytes()))
-        file("release/SHASUMS256.txt", "${"0".repeat(64)}  node-v24.1.0-aix-ppc64.tar.gz\n$sum  ${archive.name}\n")
+        file("release/SHASUMS256.txt", "${"0".repeat(64)}  node-v28.1.0-aix-ppc64.tar.gz\n$sum  ${archive.name}\n")
     }
 
     private fun download() {
@@ -55,13 +55,13 @@ class DownloadTest : Sandboxed() {
         download()
         assertTrue(percents.size > 2 && percents == percents.sorted() && percents.last() == 100)
         val found = findNode("", emptyMap(), home, downloads, emptyList())
-        assertEquals(File(downloads, "node-v24.1.0/bin/node"), found.executable)
+        assertEquals(File(downloads, "node-v28.1.0/bin/node"), found.executable)
     }
 
     @Test
     fun `a second download replaces the first`() {
         repeat(2) { download() }
-        assertEquals(listOf("node-v24.1.0"), downloads.list()!!.toList())
+        assertEquals(listOf("node-v28.1.0"), downloads.list()!!.toList())
     }
 
     @Test

@@ -42,7 +42,7 @@ class ZipTest : Sandboxed() {
     @Test
     fun `it holds the native helpers for every platform`() {
         val files = File(installedAgent, "node_modules").walk().map { it.invariantSeparatorsPath }.toList()
-        val helpers = listOf("ripgrep-%s/bin/rg", "node-pty-%s/\\w*pty\\.node", "sqlite/prebuilds/%s/.+\\.node")
+        val helpers = listOf("ripgrep-%s/bin/rg", "node-pty-%s/\\w*pty\\.node")
         val targets = listOf("linux", "darwin", "win32").flatMap { listOf("$it-x64", "$it-arm64") }
         val wanted = helpers.flatMap { helper -> targets.map { Regex(helper.format(it)) } }
         assertEquals(emptyList(), wanted.filter { files.none(it::containsMatchIn) })
@@ -62,7 +62,7 @@ class ZipTest : Sandboxed() {
     fun `the unpacked agent reads a history from SQLite`() = scoped {
         val sql = "CREATE TABLE sessions AS SELECT 'a' AS id, 'Kept' AS title; " +
             "CREATE TABLE messages AS SELECT 'a' AS session_id, 1 AS timestamp"
-        val create = "new (require('@photostructure/sqlite').DatabaseSync)(process.argv[1]).exec(process.argv[2])"
+        val create = "new (require('node:sqlite').DatabaseSync)(process.argv[1]).exec(process.argv[2])"
         val database = file(".hermes/state.db", "")
         command(environment, node.executable, "-e", create, database, sql).directory(installedAgent).capture(60)
         val view = Client(relay()).connected()

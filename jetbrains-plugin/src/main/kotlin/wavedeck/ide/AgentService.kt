@@ -19,7 +19,7 @@ import java.net.*
 
 val agent: AgentService get() = ApplicationManager.getApplication().getService(AgentService::class.java)
 
-private val NODE_RELEASE = URI("https://nodejs.org/dist/latest-v24.x/")
+private val NODE_RELEASE = URI("https://nodejs.org/dist/latest-v26.x/")
 
 /** The IDE's one agent. It starts with the first view, and ends when the IDE cancels [scope]. */
 class AgentService(private val scope: CoroutineScope) {

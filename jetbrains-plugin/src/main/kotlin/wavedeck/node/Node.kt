@@ -13,7 +13,7 @@ class Node(val executable: File, val version: String, private val environment: E
     }
 }
 
-private val OLDEST = KotlinVersion(20, 19)
+private const val OLDEST = 26
 private val PROBED = Regex("^v(\\d+)\\.(\\d+)\\S* (.+)$", RegexOption.MULTILINE)
 
 /** Each holds one folder per version, relative to the home folder. */
@@ -39,7 +39,7 @@ fun findNode(setting: String, base: Environment, home: File, downloads: File, sy
         // A version manager's shim picks by folder, so the real program is asked where it is.
         val probe = command(base, candidate, "-p", "process.version+' '+process.execPath").directory(home).capture()
         val (major, minor, path) = PROBED.find(probe.text)?.destructured ?: continue
-        if (KotlinVersion(major.toInt(), minor.toInt()) < OLDEST) continue
+        if (major.toInt() < OLDEST) continue
         val folders = (login + own + File(path).parent).filter { it.isNotEmpty() }.distinct()
         return Node(File(path), "$major.$minor", base + (key to folders.joinToString(File.pathSeparator)))
     }
