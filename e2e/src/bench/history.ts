@@ -74,7 +74,7 @@ async function codexList(server: Running, useStateDbOnly: boolean): Promise<numb
   const ask = async (method: string, params: object): Promise<{ nextCursor?: string }> => {
     server.process.stdin.write(`${JSON.stringify({ id: 1, method, params })}\n`);
     for (;;) {
-      const { id, result, error } = JSON.parse((await lines.next()).value);
+      const { id, result, error } = JSON.parse((await lines.next()).value ?? "");
       if (error) throw new Error(error.message);
       if (id === 1) return result;
     }
