@@ -13,7 +13,7 @@ import { validate } from "../system/validate.ts";
 import { definitionOf, definitions, type Pattern, type ValueOf } from "./definitions.ts";
 import { managedSettingsPath, readSettingsFile, type SettingsFile } from "./file.ts";
 import type { Entry } from "./interpret.ts";
-import { parseKey } from "./keys.ts";
+import { type Key, keyAt, parseKey } from "./keys.ts";
 import { readStoredFiles } from "./stored.ts";
 import { waitingAmong } from "./trust.ts";
 import type { Env, Overrides, PermissionRules } from "./types.ts";
@@ -165,12 +165,16 @@ export class Resolver {
 
 function optionEntries(overrides: Overrides): Entry[] {
   const { language, provider, model, fastModel, maxInputTokens, autoMemoryEnabled, autoMemoryFrequency } = overrides;
-  return Object.entries({
+  const servers = Object.entries(overrides.mcpServers ?? {}).map(
+    ([name, value]): Entry => ({ ...(keyAt(["mcpServers", name]) as Key), value, layer: "option" }),
+  );
+  const values = Object.entries({
     ...{ language, provider, model, fastModel, maxInputTokens, autoMemoryEnabled, autoMemoryFrequency },
     "permissions.permissionMode": overrides.permissionMode,
     "env.WAVE_MAX_OUTPUT_TOKENS": overrides.maxTokens?.toString(),
     "env.WAVE_SERVER_URL": overrides.serverUrl,
   }).flatMap(([key, value]): Entry[] => (value === undefined ? [] : [{ ...parseKey(key), value, layer: "option" }]));
+  return [...values, ...servers];
 }
 
 function systemLanguage(): string {

@@ -1,4 +1,5 @@
 import type { Api, PermissionMode } from "@wavedeck/protocol";
+import type { McpServer } from "./shapes/servers.ts";
 
 export type Env = Readonly<Record<string, string | undefined>>;
 
@@ -19,6 +20,8 @@ export interface Overrides {
   autoMemoryFrequency?: number;
   defaultHeaders?: Record<string, string>;
   subagentHeaders?: Record<string, Record<string, string>>;
+  /** By name, as in `.mcp.json`. They join those of the files, and their variables are not expanded. */
+  mcpServers?: Record<string, McpServer>;
   fetch?: typeof fetch;
   trustProject?: boolean;
 }
