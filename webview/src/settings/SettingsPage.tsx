@@ -3,12 +3,13 @@ import { atom, useAtom, useAtomValue, useSetAtom } from "jotai";
 import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
 import { newChatOf } from "../chat/new-chat.ts";
+import { extensionTabs } from "../extensions/tabs.ts";
 import { openChatAtom, screenAtom } from "../navigation/navigation.ts";
 import { wideAtom } from "../navigation/shown.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import { sessionOf } from "../session/session.ts";
 import { IconButton } from "../ui/Button.tsx";
-import { Icon, type IconName } from "../ui/Icon.tsx";
+import { Icon } from "../ui/Icon.tsx";
 import { Loading } from "../ui/Loading.tsx";
 import { baseName } from "../ui/paths.ts";
 import { GlobalSection } from "./GlobalSection.tsx";
@@ -20,14 +21,15 @@ import { PermissionsSection } from "./PermissionsSection.tsx";
 import { PersonalisationSection } from "./PersonalisationSection.tsx";
 import { ProjectSection } from "./ProjectSection.tsx";
 import { Toasts } from "./Toasts.tsx";
-import { type SectionProps, settingsOf } from "./view.ts";
+import { settingsOf } from "./view.ts";
 
-const parts: Record<Section, [IconName, (props: SectionProps) => ReactNode]> = {
+const parts: typeof extensionTabs = {
   global: ["settings", GlobalSection],
   models: ["cloud", ModelsSection],
   permissions: ["shield", PermissionsSection],
   personalisation: ["idea", PersonalisationSection],
   project: ["folder", ProjectSection],
+  ...extensionTabs,
 };
 
 /** The settings of the chat that the user came from. */
@@ -44,7 +46,7 @@ export function SettingsPage(): ReactNode {
   const settings = useAtomValue(shownAtom);
   const { view, problem } = useAtomValue(settings.loadedAtom);
   const wide = useAtomValue(wideAtom);
-  const [, Part] = parts[section];
+  const Part = parts[section]?.[1] ?? GlobalSection;
   return (
     <main className="settings">
       <div className="toolbar">
@@ -64,12 +66,15 @@ export function SettingsPage(): ReactNode {
         onValueChange={(value) => setSection(value as Section)}
       >
         <Tabs.List className="settings-tabs" aria-label={t.sectionList}>
-          {sections.map((name) => (
-            <Tabs.Trigger key={name} value={name} className="settings-tab">
-              <Icon name={parts[name][0]} />
-              {t.sections[name]}
-            </Tabs.Trigger>
-          ))}
+          {sections.map(
+            (name) =>
+              parts[name] && (
+                <Tabs.Trigger key={name} value={name} className="settings-tab">
+                  <Icon name={parts[name][0]} />
+                  {t.sections[name]}
+                </Tabs.Trigger>
+              ),
+          )}
         </Tabs.List>
         <Tabs.Content key={section} value={section} className="settings-scroll">
           <div className="settings-content">

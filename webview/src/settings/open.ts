@@ -4,7 +4,19 @@ import { screenAtom } from "../navigation/navigation.ts";
 import { localHost } from "../rpc/hosts.ts";
 import { store } from "../rpc/store.ts";
 
-export const sections = ["global", "models", "permissions", "personalisation", "project"] as const;
+export const sections = [
+  "global",
+  "models",
+  "permissions",
+  "personalisation",
+  "project",
+  "skills",
+  "agents",
+  "hooks",
+  "mcp",
+  "plugins",
+  "memory",
+] as const;
 export type Section = (typeof sections)[number];
 
 export const sectionAtom = atom<Section>("global");
@@ -32,7 +44,10 @@ export function openLogin(): void {
 }
 
 /** What the composer does with these texts, in place of sending them. */
-export const settingsCommands = new Map([
+export const settingsCommands = new Map<string, () => void>([
   ["/config", openSettings],
   ["/login", openLogin],
+  ...(["skills", "agents", "hooks", "mcp", "plugins", "memory"] as const).map(
+    (section) => [`/${section}`, () => showSettings(section)] as const,
+  ),
 ]);

@@ -1,0 +1,7 @@
+import type { ReactNode } from "react";
+import type { Section } from "../settings/open.ts";
+import type { SectionProps } from "../settings/view.ts";
+import type { IconName } from "../ui/Icon.tsx";
+
+/** Each is shown for the host and the folder of the chat that the user came from: `settings.host`, `settings.cwd`. */
+export const extensionTabs: Partial<Record<Section, [IconName, (props: SectionProps) => ReactNode]>> = {};
