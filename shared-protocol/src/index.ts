@@ -11,6 +11,7 @@ export * from "./methods.ts";
 export * from "./presets.ts";
 export * from "./problem.ts";
 export * from "./providers.ts";
+export * from "./remote.ts";
 export * from "./session.ts";
 export * from "./settings.ts";
 export * from "./terminal.ts";

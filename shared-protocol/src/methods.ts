@@ -5,6 +5,7 @@ import { hostNotifications, IdeView, ideRequests } from "./ide.ts";
 import { Attachment, Id, Prompt } from "./items.ts";
 import { limits } from "./limits.ts";
 import { ModelInfo, ProviderDraft, Setup } from "./providers.ts";
+import { remoteNotifications, remoteRequests } from "./remote.ts";
 import { done, request } from "./request.ts";
 import { Answer, ItemPage, Mode, ModelRef, SessionEvent, SessionSummary, Snapshot } from "./session.ts";
 import { settingsRequests } from "./settings.ts";
@@ -120,6 +121,7 @@ export const requests = {
   ...settingsRequests,
   ...historyRequests,
   ...terminalRequests,
+  ...remoteRequests,
 };
 
 /** What the agent tells its clients. */
@@ -130,6 +132,7 @@ export const notifications = {
   /** Some settings, trust or login have changed. The payload is the part that depends on no folder. */
   "setup/changed": Setup,
   ...historyNotifications,
+  ...remoteNotifications,
   "ide/activeFile": hostNotifications["ide/activeFile"],
   "ide/addToChat": hostNotifications["ide/addToChat"],
   "ide/showSession": hostNotifications["ide/showSession"],

@@ -31,6 +31,12 @@ export const problemCodes = [
   "dirty",
   "setupFailed",
   "unrecorded",
+  // Other machines
+  "hostUnreachable",
+  "hostLogin",
+  "hostKeyUnknown",
+  "hostKeyChanged",
+  "hostSetup",
   // This machine
   "notFound",
   "folderMissing",

@@ -50,7 +50,7 @@ export class Wire {
 
   receive(text: string): void {
     // A channel's own wire judges what is inside its envelope, so that the error reaches the sender.
-    if (text.length > limits.message && !text.slice(0, 100).includes('"channel/data"')) {
+    if (text.length > limits.message && !/"(channel|host)\/data"/.test(text.slice(0, 100))) {
       this.refuseOversized(text.length, leadingId(text));
       return;
     }

@@ -7,6 +7,7 @@ import { version } from "../system/version.ts";
 import { changeHandlers } from "./change-handlers.ts";
 import { type Handlers, inSession, upToDate } from "./handler.ts";
 import { historyHandlers } from "./history-handlers.ts";
+import { remoteHandlers } from "./remote-handlers.ts";
 import { settingsHandlers } from "./settings-handlers.ts";
 import { terminalHandlers } from "./terminal-handlers.ts";
 
@@ -17,6 +18,7 @@ const attachments = () => import("../transcripts/attachments.ts");
 export const handlers: Handlers = {
   ...changeHandlers,
   ...historyHandlers,
+  ...remoteHandlers,
   ...settingsHandlers,
   ...terminalHandlers,
 
