@@ -4,6 +4,7 @@ import { loadIdeParts } from "../ide/slots.tsx";
 import { keepLayout } from "../navigation/layout.ts";
 import { followAddressBar } from "../navigation/navigation.ts";
 import { syncPreferences } from "../preferences/preferences.ts";
+import { followRemotes } from "../rpc/remotes.ts";
 import { store } from "../rpc/store.ts";
 import { isSettingsTab } from "../settings/open.ts";
 import { loadConversationCode } from "../transcript/entry.tsx";
@@ -12,6 +13,7 @@ import { followSessions } from "./follow-sessions.ts";
 import { listenForShortcuts } from "./shortcuts.ts";
 
 syncPreferences();
+followRemotes();
 followAddressBar();
 if (!isSettingsTab) {
   keepLayout();

@@ -2,7 +2,6 @@ import { type ModelRef, type PermissionMode, type Prompt, toProblem } from "@wav
 import { atom } from "jotai";
 import { draftOf } from "../composer/draft.ts";
 import { recentFoldersAtomOf, refreshRecentFolders } from "../folders/recent.ts";
-import { ide } from "../ide/ide.ts";
 import { paneOf, replaceChat } from "../navigation/navigation.ts";
 import { type Host, perHost } from "../rpc/host.ts";
 import { store } from "../rpc/store.ts";
@@ -21,7 +20,7 @@ class NewChat {
   private readonly chosenAtom = atom<Choices>({});
   readonly settingsAtom = atom((get) => {
     // An IDE's chats start in its project, whichever folder was picked last.
-    const pickedLast = ide ? undefined : get(recentFoldersAtomOf(this.host))?.[0];
+    const pickedLast = this.host.ideView ? undefined : get(recentFoldersAtomOf(this.host))?.[0];
     const { cwd = pickedLast ?? get(this.host.infoAtom)?.folder ?? null, model, mode } = get(this.chosenAtom);
     const setup = get(settingsOf(this.host, cwd).setupAtom);
     const stillOffered = setup?.providers.some(({ id }) => id === model?.provider);

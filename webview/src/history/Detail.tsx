@@ -60,7 +60,7 @@ export function Detail({ host, listed: { session, snippets }, onBack, ref }: Det
         <Facts host={host} session={session} detail={detail} />
         <Summary session={session} detail={detail} actions={actions} />
         <div className="history-actions line">
-          <Actions session={session} detail={detail} actions={actions} />
+          <Actions host={host} session={session} detail={detail} actions={actions} />
           <span className="grow" />
           <IconButton icon="chevronUp" label={t.previousPrompt} onClick={() => jumps.toPrompt(-1)} />
           <IconButton icon="chevronDown" label={t.nextPrompt} onClick={() => jumps.toPrompt(1)} />

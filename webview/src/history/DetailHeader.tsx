@@ -2,7 +2,6 @@ import { type HistoryDetail, type HistorySession, historySourceNames } from "@wa
 import { useAtomValue } from "jotai";
 import type { ReactNode } from "react";
 import { languageAtom } from "../i18n/messages.ts";
-import { ide } from "../ide/ide.ts";
 import type { Host } from "../rpc/host.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
@@ -73,7 +72,7 @@ export function Summary({ session, detail, actions }: Omit<DetailHeaderProps, "h
 
 const copy = (text: string) => (): void => void navigator.clipboard.writeText(text);
 
-export function Actions({ session, detail, actions }: Omit<DetailHeaderProps, "host">): ReactNode {
+export function Actions({ host, session, detail, actions }: DetailHeaderProps): ReactNode {
   const t = useMessages();
   const { source, cwd, path, resume } = session;
   const ours = source === "wavedeck";
@@ -89,10 +88,12 @@ export function Actions({ session, detail, actions }: Omit<DetailHeaderProps, "h
         </Button>
       )}
       <Menu trigger={<IconButton icon="more" label={t.moreActions} />}>
-        {resume && detail?.systemTerminal && (
+        {resume && !host.name && detail?.systemTerminal && (
           <MenuItem icon="terminal" label={t.systemTerminal} onSelect={actions.resumeInSystem} />
         )}
-        {!ide && detail?.folderExists && <MenuItem icon="terminal" label={t.shellHere} onSelect={actions.openShell} />}
+        {!host.ideView && detail?.folderExists && (
+          <MenuItem icon="terminal" label={t.shellHere} onSelect={actions.openShell} />
+        )}
         {cwd && <MenuItem icon="copy" label={t.copyFolder} onSelect={copy(cwd)} />}
         <MenuItem icon="copy" label={t.copyPath} onSelect={copy(path)} />
         {resume && <MenuItem icon="copy" label={t.copyCommand} onSelect={copy(resume.join(" "))} />}

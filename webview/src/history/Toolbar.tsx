@@ -1,7 +1,6 @@
 import { historySourceNames } from "@wavedeck/protocol";
 import { useAtom, useAtomValue, useSetAtom } from "jotai";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
-import { ide } from "../ide/ide.ts";
 import { historyLayoutAtom, historyLayouts } from "../preferences/preferences.ts";
 import type { Host } from "../rpc/host.ts";
 import { NewTerminalButton } from "../terminal/TerminalPanel.tsx";
@@ -99,7 +98,7 @@ export function Toolbar({ host, goTo, onLeave }: ToolbarProps): ReactNode {
         label={faults > 0 ? t.sourcesSkipped(faults) : t.sources}
         onClick={() => setShowingSources(true)}
       />
-      {!ide && <NewTerminalButton host={host} cwd={project || undefined} />}
+      {!host.ideView && <NewTerminalButton host={host} cwd={project || undefined} />}
       {showingSources && <SourcesDialog host={host} reports={reports} onClose={() => setShowingSources(false)} />}
     </div>
   );

@@ -6,7 +6,6 @@ import {
   type Recipient,
 } from "@wavedeck/protocol";
 import { type ReactNode, useState } from "react";
-import { ide } from "../ide/ide.ts";
 import { openChat } from "../navigation/navigation.ts";
 import { useActions } from "../rpc/hooks.ts";
 import type { Host } from "../rpc/host.ts";
@@ -54,7 +53,7 @@ export function useDetailActions(
     summarize();
   };
   const resume = (): Promise<void> =>
-    ide
+    host.ideView
       ? host.request("history/resume", { ...ref, terminal: "ide" })
       : openTerminal(host, session.title, { resume: ref });
 

@@ -18,14 +18,13 @@ export async function loadIdeParts(): Promise<void> {
   store.set(partsAtom, parts);
 }
 
-/** Stands for a part, and shows only its children wherever no IDE can act. */
-function slot<Name extends keyof Slots>(name: Name): Slots[Name] {
+/** Stands for a part, and shows only its children wherever no IDE can act, as on another machine's files. */
+function slot<Name extends keyof Slots>(name: Name, onAnyHost = false): Slots[Name] {
   const Absent = ({ children }: { children?: ReactNode }): ReactNode => children;
   const Slot = (props: { children?: ReactNode }): ReactNode => {
     const parts = useAtomValue(partsAtom);
-    const Part = (use(PlaceContext)?.host.ideView && parts?.components[name]) as
-      | ComponentType<typeof props>
-      | undefined;
+    const fits = onAnyHost || use(PlaceContext)?.host.ideView;
+    const Part = (fits && parts?.components[name]) as ComponentType<typeof props> | undefined;
     return Part ? <Part {...props} /> : props.children;
   };
   return (ide ? Slot : Absent) as Slots[Name];
@@ -35,7 +34,7 @@ export const ActiveFileChip = slot("ActiveFileChip");
 export const FileMention = slot("FileMention");
 export const FileName = slot("FileName");
 export const OpenFile = slot("OpenFile");
-export const Renames = slot("Renames");
+export const Renames = slot("Renames", true);
 export const RunInTerminal = slot("RunInTerminal");
 export const ShowDiff = slot("ShowDiff");
 

@@ -1,5 +1,7 @@
 import { atom } from "jotai";
-import { hosts, localHost } from "../rpc/hosts.ts";
+import { ide } from "../ide/ide.ts";
+import { localHost } from "../rpc/hosts.ts";
+import { hostNamed, hostsAtom } from "../rpc/remotes.ts";
 import { store } from "../rpc/store.ts";
 import {
   type ChatAddress,
@@ -21,7 +23,7 @@ export const screenAtom = atom<"chat" | "sessions" | "settings" | "history" | "b
 export const openChatAtom = atom((get) => get(focusedPaneAtom).address);
 
 export function hashOf({ host, sessionId }: ChatAddress): string {
-  return sessionId ? `#/${host.id}/${sessionId}` : "#/";
+  return sessionId || host !== localHost ? `#/${host.id}/${sessionId ?? ""}` : "#/";
 }
 
 /** In the pane that has it already, or else in the focused one. */
@@ -47,8 +49,10 @@ export function openBeside(
   bringToFront(pane.id);
 }
 
+/** On the machine of the focused chat, except in an IDE, whose chats start in its project. */
 export function newChatAddress(): ChatAddress {
-  return { host: store.get(openChatAtom).host, sessionId: null, token: Symbol() };
+  const { host } = store.get(openChatAtom);
+  return { host: !ide && store.get(hostsAtom).includes(host) ? host : localHost, sessionId: null, token: Symbol() };
 }
 
 export function openNewChat(): void {
@@ -109,9 +113,11 @@ export function hashOfPanes(panes: Pane[]): string {
 }
 
 function parseAddress(part: string): ChatAddress {
-  const [, hostId, sessionId] = part.split("/");
-  const host = hosts.find(({ id }) => id === hostId);
-  return host && sessionId ? { host, sessionId } : { host: localHost, sessionId: null };
+  const [, hostId = "", sessionId] = part.split("/");
+  // Unlike `decodeURIComponent`, this takes any text.
+  const name = hostId.startsWith("@") && new URLSearchParams(`name=${hostId.slice(1)}`).get("name");
+  if (name) return { host: hostNamed(name), sessionId: sessionId || null };
+  return { host: localHost, sessionId: (hostId === localHost.id && sessionId) || null };
 }
 
 /** The address is copied, since a new one is what tells a focused pane to put the caret in its composer. */

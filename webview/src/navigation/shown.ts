@@ -1,5 +1,5 @@
 import { atom } from "jotai";
-import { hosts } from "../rpc/hosts.ts";
+import { forEachHost } from "../rpc/remotes.ts";
 import { store } from "../rpc/store.ts";
 import { screenAtom } from "./navigation.ts";
 import { type ChatAddress, panesAtom } from "./panes.ts";
@@ -17,7 +17,7 @@ export const shownChatsAtom = atom((get): ChatAddress[] => {
 
 /** The agent marks a session as unread when its turn ends while no view shows it. */
 export function reportShownChats(): void {
-  for (const host of hosts) {
+  forEachHost((host) => {
     let reported: string | undefined;
     const report = (): void => {
       const shown = document.hidden ? [] : store.get(shownChatsAtom);
@@ -33,5 +33,5 @@ export function reportShownChats(): void {
       reported = "";
       report();
     });
-  }
+  });
 }

@@ -1,7 +1,8 @@
 import "./panes.css";
 import { useAtomValue, useSetAtom } from "jotai";
-import { Fragment, memo, type ReactNode } from "react";
+import { Fragment, memo, type ReactNode, useMemo } from "react";
 import { Chat } from "../chat/Chat.tsx";
+import { PlaceContext } from "../ide/place.ts";
 import { lazyView } from "../navigation/lazy.tsx";
 import { focusedIdAtom, focusedPaneAtom, type Pane, panesAtom, stackedAtom } from "../navigation/panes.ts";
 import { useMessages } from "./messages.ts";
@@ -32,6 +33,8 @@ function PaneView({ pane, number, focused }: { pane: Pane; number?: number; focu
   const t = useMessages();
   const setFocusedId = useSetAtom(focusedIdAtom);
   const drop = useSessionDrop(pane);
+  const { host } = pane.address;
+  const place = useMemo(() => ({ host }), [host]);
   return (
     <div
       className="pane"
@@ -42,7 +45,9 @@ function PaneView({ pane, number, focused }: { pane: Pane; number?: number; focu
       onFocusCapture={() => setFocusedId(pane.id)}
       {...drop}
     >
-      <PaneChat address={pane.address} />
+      <PlaceContext value={place}>
+        <PaneChat address={pane.address} />
+      </PlaceContext>
     </div>
   );
 }

@@ -26,21 +26,31 @@ export class Host {
   readonly infoAtom = atom<Result<"initialize"> | null>(null);
   private readonly events = new EventTarget();
   private client: Client | null = null;
+  /** Safe in an address, and tells another machine that is called "local" from this one. */
+  readonly id: string;
 
   constructor(
-    readonly id: string,
+    /** Null for this machine. */
+    readonly name: string | null,
     private readonly transport: Transport,
     /** Set if an IDE relays this connection, and so answers `ide/*` for the host's files. */
     readonly ideView?: IdeView,
-  ) {}
+  ) {
+    this.id = name === null ? "local" : `@${encodeURIComponent(name)}`;
+  }
 
   get connected(): boolean {
     return this.client !== null;
   }
 
   async request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
-    if (!this.client) throw new ProblemError("disconnected", "There is no connection to the agent.");
+    if (!this.client) throw new ProblemError("disconnected", `There is no connection to ${this.name ?? "the agent"}.`);
     return this.client.request(method, params, signal);
+  }
+
+  /** Lost without a word if there is no connection. */
+  notify<N extends Notification>(method: N, payload: Payload<N>): void {
+    if (this.client) void this.client.connection.sendNotification(method, payload);
   }
 
   on<N extends Notification>(method: N, listener: (payload: Payload<N>) => void, signal?: AbortSignal): void {
@@ -69,7 +79,10 @@ export class Host {
   private async serveOneConnection(): Promise<void> {
     const link: Link = await this.transport((text) => client.receive(text));
     const client = new Client(link.send);
-    const closed = link.closed.then(() => client.close());
+    const closed = link.closed.then(() => {
+      this.client = null;
+      client.close();
+    });
     client.connection.onNotification((method, detail) => {
       this.events.dispatchEvent(new CustomEvent(method, { detail }));
     });

@@ -4,6 +4,4 @@ import { bridgeTransport } from "./bridge.ts";
 import { Host } from "./host.ts";
 import { openSocket } from "./socket.ts";
 
-export const localHost = new Host("local", ide ? bridgeTransport(ide) : openSocket, ide?.view);
-
-export const hosts: readonly Host[] = [localHost];
+export const localHost = new Host(null, ide ? bridgeTransport(ide) : openSocket, ide?.view);

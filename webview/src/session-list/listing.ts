@@ -3,7 +3,8 @@ import { atom, useAtomValue } from "jotai";
 import { useMemo } from "react";
 import type { ChatAddress, SessionAddress } from "../navigation/panes.ts";
 import { type Host, perHost } from "../rpc/host.ts";
-import { hosts } from "../rpc/hosts.ts";
+import { localHost } from "../rpc/hosts.ts";
+import { hostsAtom } from "../rpc/remotes.ts";
 import { store } from "../rpc/store.ts";
 import { foldCase, normalFolder } from "./matching.ts";
 
@@ -139,16 +140,21 @@ export const listingOf = perHost((host) => new Listing(host));
 
 /** Every host's sessions, a host at a time. */
 export const listedSessionsAtom = atom((get) =>
-  ([] as ListedSession[]).concat(...hosts.map((host) => get(listingOf(host).sessionsAtom))),
+  ([] as ListedSession[]).concat(...get(hostsAtom).map((host) => get(listingOf(host).sessionsAtom))),
 );
 
+/** Nothing waits for another machine, so `complete` speaks of this one alone. */
 export const listProgressAtom = atom((get) => {
-  const all = hosts.map((host) => get(listingOf(host).progressAtom));
-  return { complete: all.every(({ complete }) => complete), problem: all.find(({ problem }) => problem)?.problem };
+  const all = get(hostsAtom).map((host) => get(listingOf(host).progressAtom));
+  return {
+    complete: get(listingOf(localHost).progressAtom).complete === true,
+    everyHostListed: all.every(({ complete }) => complete),
+    problem: all.find(({ problem }) => problem)?.problem,
+  };
 });
 
 export function reloadSessions(): void {
-  for (const host of hosts) void listingOf(host).load();
+  for (const host of store.get(hostsAtom)) void listingOf(host).load();
 }
 
 export const waitingSessionsAtom = atom((get) =>

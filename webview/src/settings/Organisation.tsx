@@ -4,6 +4,7 @@ import { type FormEvent, type ReactNode, useEffect, useState } from "react";
 import { ide } from "../ide/ide.ts";
 import { useActions } from "../rpc/hooks.ts";
 import type { Host } from "../rpc/host.ts";
+import { localHost } from "../rpc/hosts.ts";
 import { Button, CopyButton } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
 import { TextField } from "../ui/Fields.tsx";
@@ -71,7 +72,9 @@ function LoginDialog({ host }: { host: Host }): ReactNode {
   }, [host, failure, setLoggingIn, t]);
 
   const openPage = (address: string): void =>
-    void (ide ? host.request("ide/openLink", { url: address }).catch(() => {}) : open(address, "_blank", "noopener"));
+    void (ide
+      ? localHost.request("ide/openLink", { url: address }).catch(() => {})
+      : open(address, "_blank", "noopener"));
   const submit = (event: FormEvent): void => {
     event.preventDefault();
     run("code", () => host.request("login/code", { code }));

@@ -1,6 +1,6 @@
 import { atom } from "jotai";
 import { ide } from "../ide/ide.ts";
-import { screenAtom } from "../navigation/navigation.ts";
+import { openChatAtom, screenAtom } from "../navigation/navigation.ts";
 import { localHost } from "../rpc/hosts.ts";
 import { store } from "../rpc/store.ts";
 
@@ -30,8 +30,10 @@ export function showSettings(section: Section): void {
   store.set(screenAtom, "settings");
 }
 
+/** An IDE's own tab knows nothing of the focused chat, and so would open on the wrong machine. */
 export function openSettings(): void {
-  if (ide) localHost.request("ide/openSettings", {}).catch(() => showSettings("global"));
+  if (store.get(openChatAtom).host.ideView)
+    localHost.request("ide/openSettings", {}).catch(() => showSettings("global"));
   else showSettings("global");
 }
 

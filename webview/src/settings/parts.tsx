@@ -1,7 +1,6 @@
 import type { SettingsLayer } from "@wavedeck/protocol";
 import { useAtomValue } from "jotai";
 import { type ComponentProps, type ReactNode, useId } from "react";
-import { ide } from "../ide/ide.ts";
 import type { Host } from "../rpc/host.ts";
 import { Button, CopyButton } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
@@ -74,7 +73,7 @@ interface FileLinkProps {
   file: { path: string; exists: boolean } | undefined;
 }
 
-/** A page in a browser cannot open a file, so there the path is for copying. */
+/** Neither a browser nor an IDE on another machine can open the file, so there the path is for copying. */
 export function FileLink({ host, label, file }: FileLinkProps): ReactNode {
   const t = useMessages();
   const home = useAtomValue(host.infoAtom)?.home;
@@ -85,7 +84,7 @@ export function FileLink({ host, label, file }: FileLinkProps): ReactNode {
     <div className="setting">
       <span className="setting-label">{label}</span>
       <div className="line file-link">
-        {ide && exists ? (
+        {host.ideView && exists ? (
           <Button variant="link" onClick={() => void host.request("ide/openFile", { path }).catch(() => {})}>
             {name}
           </Button>

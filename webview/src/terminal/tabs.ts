@@ -25,7 +25,8 @@ export async function openTerminal(
 ): Promise<void> {
   const { Screen } = await whenServed(() => import("./screen.ts"));
   const { terminalId } = await host.request("terminal/open", params);
-  const title = name ?? (params.cwd && baseName(params.cwd));
+  const subject = name ?? (params.cwd && baseName(params.cwd));
+  const title = [host.name, subject].filter(Boolean).join(": ") || undefined;
   const tab: Tab = { key: ++lastKey, title, screen: new Screen(host, terminalId) };
   store.set(tabsAtom, (tabs) => [...tabs, tab]);
   showTab(tab);

@@ -1,25 +1,31 @@
 import { type Params, type Problem, type Result, toProblem } from "@wavedeck/protocol";
-import { atom } from "jotai";
-import { ide } from "../ide/ide.ts";
+import { atom, type PrimitiveAtom } from "jotai";
 import { type Host, perHostAndKey } from "../rpc/host.ts";
 import { store } from "../rpc/store.ts";
 
 export type Branches = NonNullable<Result<"worktree/branches">>;
 
+interface Choice {
+  wanted: boolean;
+  base?: string;
+}
+
 /** An IDE's user watches the open project, and so expects the work to happen there. */
-const WANTED_BY_DEFAULT = !ide;
+const defaultChoice = (host: Host): Choice => ({ wanted: !host.ideView });
 
 /** Where the next chat in one folder will work: in the folder itself, or in a worktree made from some branch. */
 class Placement {
   /** Null while unknown. Its `branches` are null outside a repository. */
   readonly foundAtom = atom<{ branches?: Branches | null; problem?: Problem } | null>(null);
-  readonly choiceAtom = atom<{ wanted: boolean; base?: string }>({ wanted: WANTED_BY_DEFAULT });
+  readonly choiceAtom: PrimitiveAtom<Choice>;
   readonly creatingAtom = atom(false);
 
   constructor(
     private readonly host: Host,
     private readonly cwd: string,
-  ) {}
+  ) {
+    this.choiceAtom = atom(defaultChoice(host));
+  }
 
   async look(signal?: AbortSignal): Promise<void> {
     const found = await this.ask().then(
@@ -48,7 +54,7 @@ class Placement {
   }
 
   reset(): void {
-    store.set(this.choiceAtom, { wanted: WANTED_BY_DEFAULT });
+    store.set(this.choiceAtom, defaultChoice(this.host));
   }
 
   private ask(): Promise<Branches | null> {
