@@ -70,6 +70,11 @@ program
   .action(async () => (await import("./stdio.ts")).stdio());
 
 program
+  .command("acp")
+  .description("speak the Agent Client Protocol on standard input and output, for editors")
+  .action(async () => (await import("./acp.ts")).acp());
+
+program
   .command("doctor")
   .description("check the set-up, and send one tiny request to the model")
   .action(async () => (await import("./doctor.ts")).doctor());

@@ -72,7 +72,8 @@ async function runCall(turn: Turn, tools: Tool[], call: Call): Promise<ToolResul
   if (verdict.decision === "deny") return { outcome: "refused", text: verdict.message };
 
   const context = toolContext(turn, call);
-  await saveEditors(turn, access.kind);
+  const written = access.kind === "write" ? access.path : undefined;
+  await saveEditors(turn, access.kind, written);
   const prepared = await tool.prepare(input, context);
   if (verdict.decision === "ask") {
     const { reason, rules, path } = verdict;
@@ -92,7 +93,7 @@ async function runCall(turn: Turn, tools: Tool[], call: Call): Promise<ToolResul
     // The user may have added a deny rule, or turned to plan mode, while the question stood.
     const now = await judge(tool.name, access, turn.policy());
     if (now.decision === "deny") return { outcome: "refused", text: now.message };
-    await saveEditors(turn, access.kind);
+    await saveEditors(turn, access.kind, written);
   }
   turn.signal.throwIfAborted();
   turn.rows.show(row(call, "running"));
@@ -133,6 +134,11 @@ function toolContext(turn: Turn, call: Call): ToolContext {
     setMode: (mode) => turn.setMode(mode),
     hiddenFiles: () => hiddenFiles(turn.policy()),
     mayRead: async (path) => (await judge("Read", { kind: "read", path }, turn.policy())).decision === "allow",
+    unsaved: async (path) =>
+      turn
+        .editor()
+        ?.unsaved?.(path)
+        .catch(() => undefined),
     progress: (text) => turn.rows.append(call.id, text),
     ask: (request) => ask(turn, call, request),
   };

@@ -7,10 +7,10 @@ const READ_WAIT_MS = 2000;
 const MOST_DIAGNOSTICS = 20;
 
 /** Puts what the user has typed in the IDE on disk. Reading can do without; a write could bury it, and so fails. */
-export async function saveEditors(turn: Turn, kind: Access["kind"]): Promise<void> {
+export async function saveEditors(turn: Turn, kind: Access["kind"], written?: string): Promise<void> {
   if (kind === "none") return;
   try {
-    const saved = turn.editor()?.save();
+    const saved = turn.editor()?.save(written);
     if (saved)
       await unlessAborted(
         kind === "read" ? AbortSignal.any([turn.signal, AbortSignal.timeout(READ_WAIT_MS)]) : turn.signal,

@@ -16,7 +16,10 @@ export interface LiveRows {
 
 /** The IDE in which the user has the same files open. */
 export interface Editor {
-  save(): Promise<void>;
+  /** Saves every file, or at least the one at `path`. */
+  save(path?: string): Promise<void>;
+  /** For an editor that cannot save everything: what the user has typed in a file and not saved. */
+  unsaved?(path: string): Promise<string | undefined>;
   refresh(path: string): Promise<void>;
   diagnostics(path: string): Promise<Diagnostic[] | null>;
   attention(sessionId: string, title: string): Promise<void>;

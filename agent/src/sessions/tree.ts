@@ -1,10 +1,12 @@
 import { existsSync, mkdirSync, watch } from "node:fs";
-import { type Params, ProblemError, type Result, type SessionSummary } from "@wavedeck/protocol";
+import type { Params, Result, SessionSummary } from "@wavedeck/protocol";
 import { PRIVATE_FOLDER, writePrivate } from "../system/files.ts";
 import { tryLock } from "../system/lock.ts";
 import { deckPath } from "../system/paths.ts";
 import {
+  cursorOf,
   newestFirst,
+  parseCursor,
   type StoredSession,
   sessionIdOf,
   statSession,
@@ -46,8 +48,7 @@ export class Tree {
     for (const [index, stored] of rest.entries()) {
       const summary = await this.describe(stored, all);
       if (summary && summary.problem?.code !== "notFound") data.push(summary);
-      if (data.length === limit && index + 1 < rest.length)
-        return { data, nextCursor: `${stored.updatedAt}:${stored.id}` };
+      if (data.length === limit && index + 1 < rest.length) return { data, nextCursor: cursorOf(stored) };
     }
     return { data, nextCursor: null };
   }
@@ -109,10 +110,4 @@ async function isLocked(id: string): Promise<boolean> {
   const release = await tryLock(id).catch(() => () => {});
   release?.();
   return !release;
-}
-
-function parseCursor(cursor: string): { updatedAt: number; id: string } {
-  const [, time, id] = /^([\d.]+):(.+)$/.exec(cursor) ?? [];
-  if (!id) throw new ProblemError("invalid", "The cursor does not belong to the session list.");
-  return { updatedAt: Number(time), id };
 }

@@ -25,8 +25,9 @@ export const read: Tool<z.infer<typeof ReadInput>> = {
     return {
       run: async () => {
         const { viewFile } = await import("./files/view.ts");
+        const unsaved = await context.unsaved?.(path);
         requireSameTarget(path, target);
-        return viewFile(path, range, context);
+        return viewFile(path, range, context, unsaved);
       },
     };
   },

@@ -20,6 +20,8 @@ export interface ToolContext {
   hiddenFiles(): (path: string) => boolean;
   /** Whether Read could open this path with no prompt. */
   mayRead(path: string): Promise<boolean>;
+  /** The text that an editor holds in place of the file's. */
+  unsaved?(path: string): Promise<string | undefined>;
   /** With nobody to ask, the answer is a refusal that says so. */
   ask(request: AskRequest): Promise<Answer>;
   /** Live output for the call's row. */

@@ -1,5 +1,5 @@
 import { readdirSync, statSync } from "node:fs";
-import { Id, type SessionSummary, toProblem } from "@wavedeck/protocol";
+import { Id, ProblemError, type SessionSummary, toProblem } from "@wavedeck/protocol";
 import { isMissing, storageError } from "../system/files.ts";
 import { readHeader, readState } from "./read.ts";
 import { transcriptFolder, transcriptPath } from "./transcript.ts";
@@ -57,4 +57,12 @@ export function summarize({
 /** The sessions of one folder, most recently written first. */
 export function* sessionsIn(cwd: string): Generator<StoredSession> {
   for (const session of storedSessions()) if (summarize(session).cwd === cwd) yield session;
+}
+
+export const cursorOf = ({ updatedAt, id }: StoredSession): string => `${updatedAt}:${id}`;
+
+export function parseCursor(cursor: string): { updatedAt: number; id: string } {
+  const [, time, id] = /^([\d.]+):(.+)$/.exec(cursor) ?? [];
+  if (!id) throw new ProblemError("invalid", "The cursor does not belong to the session list.");
+  return { updatedAt: Number(time), id };
 }

@@ -55,9 +55,14 @@ async function viewText(path: string, start: Buffer, range: LineRange, context: 
   return { text: page.finish(), detail: { count: page.lines.length } };
 }
 
-export async function viewFile(path: string, range: LineRange, context: ViewContext): Promise<ToolResult> {
+export async function viewFile(
+  path: string,
+  range: LineRange,
+  context: ViewContext,
+  unsaved?: string,
+): Promise<ToolResult> {
   try {
-    const start = readStart(path);
+    const start = unsaved === undefined ? readStart(path) : Buffer.from(unsaved);
     if (!start) throw new Error(`${path} does not exist.`);
     return viewImage(path, start) ?? (await viewText(path, start, range, context));
   } catch (error) {
