@@ -116,6 +116,7 @@ export class Agent {
     try {
       // Says now, not at the first message, that no model is set.
       session.settings.target(session.transcript.state.model);
+      await session.pluginLoader.ready;
     } catch (error) {
       await session.dispose();
       throw error;
@@ -129,9 +130,9 @@ export class Agent {
     return this.#session.id;
   }
 
-  /** Settings that are wrong or were left out. */
+  /** Settings and plugins that are wrong or were left out. */
   get problems(): Problem[] {
-    return settingsWarnings(this.#session.settings);
+    return [...settingsWarnings(this.#session.settings), ...this.#session.pluginLoader.problems];
   }
 
   /** Resolves when the turn ends, and rejects with a `ProblemError` if it fails. Overlapping calls take turns. */

@@ -8,6 +8,7 @@ export * from "./ide.ts";
 export * from "./items.ts";
 export * from "./limits.ts";
 export * from "./methods.ts";
+export * from "./plugins.ts";
 export * from "./presets.ts";
 export * from "./problem.ts";
 export * from "./providers.ts";

@@ -4,6 +4,7 @@ import { historyNotifications, historyRequests } from "./history.ts";
 import { hostNotifications, IdeView, ideRequests } from "./ide.ts";
 import { Attachment, Id, Prompt } from "./items.ts";
 import { limits } from "./limits.ts";
+import { pluginRequests } from "./plugins.ts";
 import { ModelInfo, ProviderDraft, Setup } from "./providers.ts";
 import { remoteNotifications, remoteRequests } from "./remote.ts";
 import { done, request } from "./request.ts";
@@ -119,6 +120,7 @@ export const requests = {
   ...worktreeRequests,
   ...ideRequests,
   ...settingsRequests,
+  ...pluginRequests,
   ...historyRequests,
   ...terminalRequests,
   ...remoteRequests,

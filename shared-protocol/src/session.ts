@@ -62,6 +62,13 @@ export type Job = z.infer<typeof Job>;
 export const Retry = z.object({ attempt: z.number(), of: z.number(), at: z.number(), problem: ProblemSchema });
 export type Retry = z.infer<typeof Retry>;
 
+/** That `/reload-plugins` would change something for a session, or what it has just loaded. */
+export const PluginNews = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("changed") }),
+  z.object({ type: z.literal("reloaded"), names: z.array(z.string()), problems: z.array(ProblemSchema) }),
+]);
+export type PluginNews = z.infer<typeof PluginNews>;
+
 export const SessionState = z.object({
   cwd: z.string(),
   title: z.string(),
@@ -84,6 +91,7 @@ export const SessionState = z.object({
   /** Moves when files are changed, undone or reviewed. Absent until the first change. */
   changeCount: z.optional(z.number()),
   canRedo: z.optional(z.boolean()),
+  pluginNews: z.nullish(PluginNews),
 });
 export type SessionState = z.infer<typeof SessionState>;
 

@@ -7,7 +7,7 @@ const text = z.string();
 /** Without a folder, the project and local layers are empty. */
 const cwd = z.optional(text);
 
-const FileLayer = z.enum(["user", "project", "local"]);
+export const FileLayer = z.enum(["user", "project", "local"]);
 export type FileLayer = z.infer<typeof FileLayer>;
 
 /** One value, or one element of a list, with its secrets hidden. `key` is dotted, and names a variable as `env.NAME`. */

@@ -1,5 +1,5 @@
 import { text as readAll } from "node:stream/consumers";
-import { type PermissionMode, toProblem } from "@wavedeck/protocol";
+import { type PermissionMode, ProblemError, toProblem } from "@wavedeck/protocol";
 import { openHeadless, runTurn } from "../sessions/headless.ts";
 import type { Session } from "../sessions/session.ts";
 import { settingsWarnings } from "../sessions/setup.ts";
@@ -44,6 +44,9 @@ export async function run(prompt: string, options: RunOptions): Promise<void> {
       signalCode = code;
       return opened.runner.stop();
     });
+    await opened.pluginLoader.ready;
+    for (const { message } of opened.pluginLoader.problems) reporter.warn(message);
+    if (signalCode) throw new ProblemError("stopped", "Stopped.");
     result = await runTurn(opened, { text });
   } catch (error) {
     result = { text: "", usage: noUsage, problem: toProblem(error) };

@@ -15,17 +15,19 @@ export interface PlumbingOptions {
 /** Set by git for its hooks, they would turn our commands on another repository. */
 const LOCATING = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$/;
 
+export const gitEnvironment = (): NodeJS.ProcessEnv =>
+  Object.fromEntries(Object.entries(process.env).filter(([name]) => !LOCATING.test(name)));
+
 /** For what simple-git cannot do: feed input, return bytes, and answer without its pause after a silent command. */
 export function plumbing(
   folder: string,
   args: string[],
   { input, env, signal, accept }: PlumbingOptions = {},
 ): Promise<{ output: Buffer; code: number }> {
-  const inherited = Object.fromEntries(Object.entries(process.env).filter(([name]) => !LOCATING.test(name)));
   // Windows looks for a program in the current folder first, so that must not be the project.
   const options = {
     cwd: dirname(process.execPath),
-    env: { ...inherited, ...env },
+    env: { ...gitEnvironment(), ...env },
     signal,
     maxBuffer: MOST_OUTPUT,
     windowsHide: true,

@@ -7,6 +7,7 @@ import { version } from "../system/version.ts";
 import { changeHandlers } from "./change-handlers.ts";
 import { type Handlers, inSession, upToDate } from "./handler.ts";
 import { historyHandlers } from "./history-handlers.ts";
+import { pluginHandlers } from "./plugin-handlers.ts";
 import { remoteHandlers } from "./remote-handlers.ts";
 import { settingsHandlers } from "./settings-handlers.ts";
 import { terminalHandlers } from "./terminal-handlers.ts";
@@ -19,6 +20,7 @@ export const handlers: Handlers = {
   ...changeHandlers,
   ...historyHandlers,
   ...remoteHandlers,
+  ...pluginHandlers,
   ...settingsHandlers,
   ...terminalHandlers,
 

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { ProblemError, type Setup } from "@wavedeck/protocol";
+import { installRecords } from "../extensions/plugins/records.ts";
 import { followPolicy } from "../organisation/follow.ts";
 import type { Login } from "../organisation/login.ts";
 import { folderInstructionPaths, userInstructionsPath } from "../sessions/settings-view.ts";
@@ -29,7 +30,11 @@ export class LiveSettings {
       this.keepWatching(cwd, cwd, [...Object.values(own), ...companions, ...folderInstructionPaths(cwd)]);
     }
     const files = [userSettingsPath, userInstructionsPath, managedSettingsPath, accountPath, providersPath, trustPath];
-    this.keepWatching("", homedir(), [...files.map((path) => path()), ...companionsOf().map(({ path }) => path)]);
+    this.keepWatching("", homedir(), [
+      ...files.map((path) => path()),
+      ...Object.values(installRecords()),
+      ...companionsOf().map(({ path }) => path),
+    ]);
   }
 
   async announce(): Promise<Setup> {

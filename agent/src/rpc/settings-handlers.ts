@@ -5,12 +5,13 @@ import type { Hub } from "./hub.ts";
 
 const trust = () => import("../settings/trust.ts");
 
-const folderOf = (cwd?: string): string | undefined => (cwd === undefined ? undefined : realFolder(cwd));
+export const folderOf = (cwd?: string): string | undefined => (cwd === undefined ? undefined : realFolder(cwd));
 
-async function announced(hub: Hub, change: () => Promise<unknown>): Promise<void> {
+export async function announced<T>(hub: Hub, change: () => Promise<T>): Promise<T> {
   const live = await hub.settings();
-  await change();
+  const result = await change();
   await live.announce();
+  return result;
 }
 
 export const settingsHandlers: Pick<Handlers, keyof typeof settingsRequests> = {
@@ -23,7 +24,7 @@ export const settingsHandlers: Pick<Handlers, keyof typeof settingsRequests> = {
     announced(hub, async () => (await import("../sessions/setup.ts")).changeSettings(layer, changes, folderOf(cwd))),
 
   "trust/accept": ({ cwd, digest }, { hub }) =>
-    announced(hub, async () => (await trust()).acceptFolder(realFolder(cwd), digest)),
+    announced(hub, async () => void (await (await trust()).acceptFolder(realFolder(cwd), digest))),
   "trust/decline": ({ cwd }, { hub }) => announced(hub, async () => (await trust()).declineFolder(realFolder(cwd))),
   "trust/revoke": ({ cwd }, { hub }) => announced(hub, async () => (await trust()).revokeFolder(realFolder(cwd))),
 

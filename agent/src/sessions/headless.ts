@@ -4,6 +4,7 @@ import { realFolder } from "../system/folder.ts";
 import { sessionsIn } from "../transcripts/listing.ts";
 import { noUsage } from "../transcripts/state.ts";
 import { Transcript } from "../transcripts/transcript.ts";
+import { commandOf } from "./commands.ts";
 import { Session, type SessionOptions } from "./session.ts";
 import type { TurnResult } from "./turn.ts";
 import type { Placed } from "./worktrees/create.ts";
@@ -48,7 +49,8 @@ function transcriptFor({ cwd, resume, continueLast, placed }: Placement): Transc
 export async function runTurn({ runner, transcript }: Session, prompt: Prompt): Promise<TurnResult> {
   const earlier = runner.result;
   await runner.send(prompt);
-  if (!transcript.stored) throw new ProblemError("invalid", "This command needs a session that has a message.");
+  if (!transcript.stored && commandOf(prompt).type !== "reloadPlugins")
+    throw new ProblemError("invalid", "This command needs a session that has a message.");
   // A command such as /model starts no turn.
   return (runner.result !== earlier && runner.result) || { text: "", usage: noUsage };
 }

@@ -51,6 +51,7 @@ export class Runner {
       );
     }
     const command = commandOf(prompt);
+    if (command.type === "reloadPlugins") return session.pluginLoader.reload();
     if (command.type === "rename") return session.rename(command.title);
     if (command.type === "model") {
       return session.configure({ model: session.settings.named(command.name, session.transcript.state.model) });
@@ -174,7 +175,8 @@ export class Runner {
   }
 
   private async begin(message: Queued): Promise<void> {
-    const { LiveTurn } = await import("./turn.ts");
+    const [{ LiveTurn }] = await Promise.all([import("./turn.ts"), this.session.pluginLoader.ready]);
+    this.session.pluginLoader.acknowledge();
     const { cwd, settings } = this.session;
     realFolder(cwd);
     // Sending has just read them, unless the message has waited in the queue or another process moved the session.

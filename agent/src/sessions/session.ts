@@ -18,6 +18,7 @@ import { Asks } from "./asks.ts";
 import type { Recorder } from "./changes/recorder.ts";
 import { Feed } from "./feed.ts";
 import type { Deliver } from "./outbox.ts";
+import { PluginLoader } from "./plugins.ts";
 import { Runner } from "./runner.ts";
 
 export const PAGE_ROWS = 36;
@@ -45,7 +46,7 @@ export class Session {
   readonly workbench: Workbench;
   /** Read again at the start of each turn, and whenever a view could show something out of date. */
   settings: Settings;
-  plugins: readonly Plugin[] = [];
+  readonly pluginLoader: PluginLoader;
   /** Made by the first turn. */
   recorder?: Recorder;
   private readonly overrides: Overrides;
@@ -68,6 +69,7 @@ export class Session {
       () => this.page(),
     );
     this.runner = new Runner(this);
+    this.pluginLoader = new PluginLoader(this);
     this.workbench = new Workbench({
       outputFolder: this.outputFolder,
       onJobs: (jobs) => {
@@ -90,8 +92,13 @@ export class Session {
     return this.transcript.cwd;
   }
 
+  /** Complete once `pluginLoader.ready` has settled, as it has for every view and turn. */
+  get plugins(): readonly Plugin[] {
+    return this.pluginLoader.plugins;
+  }
+
   async attach(deliver: Deliver): Promise<ReturnType<Feed["attach"]>> {
-    await this.runner.catchUp();
+    await Promise.all([this.runner.catchUp(), this.pluginLoader.ready]);
     this.reloadSettings();
     this.follower ??= setInterval(() => {
       if (this.feed.watched) void this.runner.catchUp();
@@ -155,6 +162,7 @@ export class Session {
 
   reloadSettings(): void {
     this.settings = new Settings(this.cwd, this.overrides);
+    this.pluginLoader.review();
     this.changed();
   }
 
@@ -190,6 +198,7 @@ export class Session {
       worktree,
       changeCount,
       canRedo: redo !== undefined,
+      pluginNews: this.pluginLoader.news,
       folderMissing: !existsSync(this.cwd),
     };
   }
@@ -214,6 +223,7 @@ export class Session {
   async dispose(): Promise<void> {
     this.stopFollowing();
     this.leavePolicy();
+    this.pluginLoader.dispose();
     await this.runner.stop();
     await this.workbench.dispose();
     const { stored, state } = this.transcript;

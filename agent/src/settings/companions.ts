@@ -1,7 +1,6 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
 import type { FileLayer } from "@wavedeck/protocol";
-import { waveHome } from "../system/paths.ts";
+import { claudeHome, waveHome } from "../system/paths.ts";
 import { settingsPaths } from "./file.ts";
 import type { Part } from "./interpret.ts";
 
@@ -14,22 +13,23 @@ export interface Companion extends Part {
 /** Lowest first. Within a layer, the settings file comes after them. */
 export function companionsOf(cwd?: string): Companion[] {
   const { project, local } = settingsPaths(cwd);
-  const claudeHooks = (layer: FileLayer, folder: string, name: string): Companion => ({
+  const claudeSettings = (layer: FileLayer, folder: string, name: string): Companion => ({
     path: join(folder, name),
     layer,
     group: "hooks",
+    also: { enabledPlugins: "enabledPlugins", extraKnownMarketplaces: "marketplaces" },
     dialect: "claude",
   });
   const user: Companion[] = [
-    claudeHooks("user", process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "settings.json"),
+    claudeSettings("user", claudeHome(), "settings.json"),
     { path: join(waveHome(), "mcp.json"), layer: "user", group: "mcpServers" },
   ];
   if (cwd === undefined) return user;
   return [
     ...user,
-    ...(project ? [claudeHooks("project", join(cwd, ".claude"), "settings.json")] : []),
+    ...(project ? [claudeSettings("project", join(cwd, ".claude"), "settings.json")] : []),
     { path: join(cwd, ".mcp.json"), layer: "project", group: "mcpServers" },
     { path: join(cwd, ".lsp.json"), layer: "project", group: "lspServers", bare: true },
-    ...(local ? [claudeHooks("local", join(cwd, ".claude"), "settings.local.json")] : []),
+    ...(local ? [claudeSettings("local", join(cwd, ".claude"), "settings.local.json")] : []),
   ];
 }

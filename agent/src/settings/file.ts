@@ -67,7 +67,7 @@ export function readSettingsFile(path: string, layer: SettingsLayer, part?: Part
 }
 
 /** In a cloned repository the name may be a link to a device, which would never end. */
-export function settingsText(path: string): string {
+export function settingsText(path: string, mostBytes = MOST_BYTES): string {
   let stats: Stats | undefined;
   try {
     stats = lstatSync(path, { throwIfNoEntry: false });
@@ -78,6 +78,6 @@ export function settingsText(path: string): string {
   if (!stats) return "";
   // Taken for an empty file, it would lose its deny rules without a word, and a save would replace the link.
   if (stats.isSymbolicLink()) throw new ProblemError("settings", `${path} is a link to a file that does not exist.`);
-  if (stats.isFile() && stats.size <= MOST_BYTES) return readText(path) ?? "";
-  throw new ProblemError("settings", `${path} must be an ordinary file of at most 1 MB.`);
+  if (stats.isFile() && stats.size <= mostBytes) return readText(path) ?? "";
+  throw new ProblemError("settings", `${path} must be an ordinary file of at most ${mostBytes / 2 ** 20} MB.`);
 }

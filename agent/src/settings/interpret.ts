@@ -12,6 +12,8 @@ export type Dialect = "wave" | "claude";
 export interface Part {
   group: "hooks" | "mcpServers" | "lspServers";
   bare?: boolean;
+  /** More groups, by the names that they have in the file. */
+  also?: Record<string, string>;
   dialect?: Dialect;
 }
 
@@ -109,9 +111,14 @@ export function interpret(file: string, text: string, layer: SettingsLayer, part
   const root = parseJsonc(file, text);
   const child = (name: string): Node | undefined =>
     root?.children?.find(({ children }) => children?.[0]?.value === name)?.children?.[1];
-  if (part) {
-    const node = part.bare ? root : child(part.group);
-    if (node) visit(node, [part.group]);
+  if (part?.bare) {
+    if (root) visit(root, [part.group]);
+  } else if (part) {
+    const groups = new Map([[part.group, part.group], ...Object.entries(part.also ?? {})]);
+    for (const { children: [name, value] = [] } of root?.children ?? []) {
+      const group = groups.get(name?.value);
+      if (group && value) visit(value, [group]);
+    }
   } else {
     // The server's answer is cached whole.
     visitAll(layer === "managed" ? child("settings") : root, []);

@@ -26,11 +26,13 @@ export function parseJsonc(path: string, text: string): Node | undefined {
   return root;
 }
 
-/** A missing or empty file is an empty object. */
-export function readJsonc(path: string): JsonObject {
-  const root = parseJsonc(path, readText(path) ?? "");
+export function parseObject(path: string, text: string): JsonObject {
+  const root = parseJsonc(path, text);
   return root ? getNodeValue(root) : {};
 }
+
+/** A missing or empty file is an empty object. */
+export const readJsonc = (path: string): JsonObject => parseObject(path, readText(path) ?? "");
 
 /** Every change of a settings file reads and writes under this lock, so that two processes keep each other's. */
 export const withSettingsLock = <T>(change: () => T): Promise<T> => withLock("settings", change);

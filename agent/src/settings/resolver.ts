@@ -64,6 +64,8 @@ export class Resolver {
   readonly waiting: Entry[];
   /** The ids under the organisation's `models`, with or without fields. */
   readonly managedModels: string[];
+  /** The groups that the organisation sets whole. */
+  readonly managedGroups: string[];
   readonly problems: Problem[] = [];
   private readonly files: SettingsFile[] = [];
 
@@ -83,6 +85,7 @@ export class Resolver {
     const replaced = MANAGED_WHOLE.filter((group) =>
       groups.some(([name]) => name?.toLowerCase() === group.toLowerCase()),
     );
+    this.managedGroups = replaced;
     this.managedModels = [...new Set(groups.flatMap(([name, id]) => (name === "models" && id) || []))];
     this.entries = [...own.filter(({ path: [group = ""] }) => !replaced.includes(group)), ...managed, ...options];
   }

@@ -3,6 +3,8 @@ import { join, resolve } from "node:path";
 
 export const waveHome = (): string => join(homedir(), ".wave");
 
+export const claudeHome = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
+
 /** A path inside our own data folder. */
 export const deckPath = (...parts: string[]): string => join(waveHome(), "deck", ...parts);
 
