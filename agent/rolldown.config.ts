@@ -1,10 +1,12 @@
-import { chmodSync, cpSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
 import { defineConfig, type Plugin } from "rolldown";
 import { declarations } from "./declarations.ts";
 import { bytecodePath, chunkSource } from "./src/cli/chunk-source.ts";
+import type { Build } from "./src/remote/layout.ts";
 
 const dist = join(import.meta.dirname, "../dist");
 
@@ -41,10 +43,30 @@ const bytecode: Plugin = {
   },
 };
 
+/** Tells hosts' copies apart, and pins the native packages that a host of another platform needs. */
+const identity: Plugin = {
+  name: "identity",
+  writeBundle(_, bundle) {
+    const lock = JSON.parse(readFileSync(join(dist, "../package-lock.json"), "utf8"));
+    const helpers: Build["helpers"] = {};
+    for (const target of ["linux-x64", "linux-arm64", "darwin-x64", "darwin-arm64", "win32-x64", "win32-arm64"]) {
+      for (const name of [`@vscode/ripgrep-${target}`, `@lydell/node-pty-${target}`]) {
+        const { version, integrity } = lock.packages[`node_modules/${name}`];
+        helpers[name] = { version, integrity };
+      }
+    }
+    const hash = createHash("sha256").update(JSON.stringify(helpers));
+    for (const name of Object.keys(bundle).sort()) hash.update(readFileSync(join(dist, name)));
+    const build: Build = { version: lock.version, build: hash.digest("hex").slice(0, 16), helpers };
+    writeFileSync(join(dist, "build.json"), JSON.stringify(build));
+  },
+};
+
 export default defineConfig({
   input: {
     wavedeck: "src/cli/boot.ts",
     main: "src/cli/main.ts",
+    attach: "src/cli/attach.ts",
     index: "src/index.ts",
     "history-worker": "src/history/worker.ts",
   },
@@ -52,7 +74,7 @@ export default defineConfig({
   // jsonc-parser's UMD build cannot be bundled.
   resolve: { mainFields: ["module", "main"] },
   transform: { target: "node26" },
-  plugins: [bytecode, declarations, selfContained],
+  plugins: [bytecode, declarations, selfContained, identity],
   output: {
     dir: dist,
     // Node starts a CommonJS program sooner than a module.

@@ -6,13 +6,17 @@ import { Wire } from "./wire.ts";
 /** The typed calling side of a wire. It needs the schemas' types only, so a view never loads zod. */
 export class Client extends Wire {
   /** Rejects with a `ProblemError`. */
-  async request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
+  request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
+    return this.call(method, params, signal);
+  }
+
+  protected async call<R>(method: string, params: object, signal?: AbortSignal): Promise<R> {
     const source = new CancellationTokenSource();
     const cancel = (): void => source.cancel();
     if (signal?.aborted) cancel();
     signal?.addEventListener("abort", cancel);
     try {
-      return await this.connection.sendRequest<Result<M>>(method, params, source.token);
+      return await this.connection.sendRequest<R>(method, params, source.token);
     } catch (error) {
       throw new ProblemError(problemCodeOf(error), (error as Error).message);
     } finally {

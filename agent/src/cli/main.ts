@@ -41,9 +41,14 @@ program
   .addOption(
     new Option("--worktree", "work in a new git worktree, on a branch of its own").conflicts(["continue", "resume"]),
   )
+  .option("--host <host>", "run on this SSH host or wsl:NAME, with its settings; needs --cwd or --resume")
   .option("--cwd <dir>", "the folder to work in (default: the current one)")
   .option("--json", "print one object with sessionId, cwd, text and usage")
-  .action(async (prompt, options) => (await import("./run.ts")).run(prompt, options));
+  .action(async (prompt, { host, ...options }, command: Command) => {
+    if (host === undefined) return (await import("./run.ts")).run(prompt, options);
+    if (!options.cwd && !options.resume) command.error("error: --host needs --cwd, a folder on that host, or --resume");
+    return (await import("./run-on-host.ts")).runOnHost(prompt, host, options);
+  });
 
 const history = program.command("history").description("find, read and resume the conversations of any agent CLI");
 for (const [name, argument, description] of [
@@ -73,6 +78,8 @@ program
   .command("acp")
   .description("speak the Agent Client Protocol on standard input and output, for editors")
   .action(async () => (await import("./acp.ts")).acp());
+
+program.command("daemon", { hidden: true }).action(async () => (await import("./daemon.ts")).daemon());
 
 program
   .command("doctor")

@@ -1,4 +1,5 @@
 import type { Notification, Payload } from "@wavedeck/protocol";
+import type { Hosts } from "../remote/hosts.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 import { Ide } from "./ide.ts";
 import type { LiveSettings } from "./live-settings.ts";
@@ -12,6 +13,8 @@ export interface Listener {
 export class Hub {
   readonly listeners = new Set<Listener>();
   readonly ide = new Ide((root, trusted) => this.followIde(root, trusted));
+  /** Set once a view has asked about hosts, before which no link exists. */
+  linked?: Hosts;
   private loaded?: Promise<Sessions>;
   private live?: Promise<LiveSettings>;
 
@@ -41,6 +44,15 @@ export class Hub {
     return this.live;
   }
 
+  async hosts(): Promise<Hosts> {
+    const { Hosts } = await import("../remote/hosts.ts");
+    this.linked ??= new Hosts({
+      changed: (host) => this.broadcast("host/changed", host),
+      removed: (host) => this.broadcast("host/removed", { host }),
+    });
+    return this.linked;
+  }
+
   leave(peer: Peer): void {
     this.listeners.delete(peer);
     this.ide.remove(peer);
@@ -52,6 +64,7 @@ export class Hub {
   }
 
   async dispose(): Promise<void> {
+    this.linked?.dispose();
     await (await this.loaded)?.dispose();
     await (await this.live)?.dispose();
   }

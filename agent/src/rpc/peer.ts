@@ -17,15 +17,19 @@ import { validate } from "../system/validate.ts";
 import type { Caller } from "./handler.ts";
 import { handlers } from "./handlers.ts";
 import type { Hub, Listener } from "./hub.ts";
+import { Relays } from "./relays.ts";
 
 /** The range that JSON-RPC leaves to applications. `data.problem` tells the cases apart. */
 const REQUEST_FAILED = -32000;
 const REQUEST_CANCELLED = -32800;
 
+type Handle = (params: unknown, caller: Caller) => unknown;
+
 /** The agent's end of one connection or channel. */
 export class Peer extends Wire implements Listener {
   private readonly attached = new Map<string, () => void>();
   private readonly channels = new Map<string, Peer>();
+  private readonly relays: Relays;
   private closed = false;
   private running = 0;
 
@@ -35,14 +39,23 @@ export class Peer extends Wire implements Listener {
     readonly channel?: string,
   ) {
     super(send);
+    this.relays = new Relays(hub, this);
     hub.listeners.add(this);
     this.connection.onRequest((method, params, token) => {
-      this.running++;
-      return this.dispatch(method, params ?? {}, token).finally(() => this.running--);
+      if (!Object.hasOwn(requests, method))
+        return new ResponseError(ErrorCodes.MethodNotFound, `There is no method ${method}.`);
+      return this.dispatch(
+        method,
+        requests[method as Method].params,
+        handlers[method as Method] as Handle,
+        params,
+        token,
+      );
     });
     this.connection.onNotification((method, params) => {
       try {
         this.multiplex(method, params);
+        this.relays.receive(method, params);
         hub.ide.receive(this, method, params);
       } catch (error) {
         const { code, message } = toProblem(error);
@@ -64,27 +77,45 @@ export class Peer extends Wire implements Listener {
   override close(): void {
     this.closed = true;
     this.hub.leave(this);
+    this.relays.close();
     for (const channel of this.channels.values()) channel.close();
     for (const detach of this.attached.values()) detach();
     super.close();
   }
 
-  private async dispatch(method: string, params: unknown, token: CancellationToken): Promise<unknown> {
-    if (!Object.hasOwn(requests, method))
-      throw new ResponseError(ErrorCodes.MethodNotFound, `There is no method ${method}.`);
+  /** Answers a method that only this kind of connection has. */
+  serve<M extends string, T extends Record<M, { params: z.ZodMiniType; result: z.ZodMiniType }>>(
+    table: T,
+    method: M,
+    handle: (params: z.infer<T[M]["params"]>) => z.infer<T[M]["result"]> | Promise<z.infer<T[M]["result"]>>,
+  ): void {
+    this.connection.onRequest(method, (params: unknown, token: CancellationToken) =>
+      this.dispatch(method, table[method].params, handle as Handle, params, token),
+    );
+  }
+
+  private async dispatch(
+    method: string,
+    schema: z.ZodMiniType,
+    handle: Handle,
+    params: unknown,
+    token: CancellationToken,
+  ): Promise<unknown> {
+    this.running++;
     const cancelled = new AbortController();
     token.onCancellationRequested(() => cancelled.abort());
     const caller: Caller = { hub: this.hub, peer: this, signal: cancelled.signal };
     let parsed = false;
     try {
-      const schema: z.ZodMiniType = requests[method as Method].params;
-      const input = validate(schema, params, `Invalid params for ${method}`);
+      const input = validate(schema, params ?? {}, `Invalid params for ${method}`);
       parsed = true;
-      return await (handlers[method as Method] as (params: unknown, caller: Caller) => unknown)(input, caller);
+      return await handle(input, caller);
     } catch (error) {
       const { code, message } = toProblem(error);
       const number = cancelled.signal.aborted ? REQUEST_CANCELLED : parsed ? REQUEST_FAILED : ErrorCodes.InvalidParams;
       throw new ResponseError(number, message, { problem: code });
+    } finally {
+      this.running--;
     }
   }
 

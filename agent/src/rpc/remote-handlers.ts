@@ -1,17 +1,17 @@
-import { ProblemError, type remoteRequests } from "@wavedeck/protocol";
+import type { remoteRequests } from "@wavedeck/protocol";
 import type { Handlers } from "./handler.ts";
 
-function unknownHost({ host }: { host: string }): never {
-  throw new ProblemError("notFound", `There is no host ${host}.`);
-}
-
 export const remoteHandlers: Pick<Handlers, keyof typeof remoteRequests> = {
-  "host/list": () => [],
-  "host/add": unknownHost,
-  "host/forget": unknownHost,
-  "host/connect": unknownHost,
-  "host/disconnect": unknownHost,
-  "host/answer": unknownHost,
-  "host/replace": unknownHost,
-  "host/copyProvider": unknownHost,
+  "host/list": async (_, { hub }) => (await hub.hosts()).list(),
+  "host/add": async ({ host }, { hub }) => (await hub.hosts()).add(host),
+  "host/forget": async ({ host }, { hub }) => (await hub.hosts()).forget(host),
+  "host/connect": async ({ host, installNode }, { hub }) => (await hub.hosts()).connect(host, installNode),
+  "host/disconnect": async ({ host }, { hub }) => (await hub.hosts()).disconnect(host),
+  async "host/answer"({ host, ...answer }, { hub }) {
+    await (await hub.hosts()).connectionTo(host, "otherBuild").ask("daemon/answer", answer);
+  },
+  async "host/replace"({ host, stopTurns }, { hub }) {
+    await (await hub.hosts()).connectionTo(host, "otherBuild").ask("daemon/replace", { stopTurns });
+  },
+  "host/copyProvider": async ({ host, provider }, { hub }) => (await hub.hosts()).copyProvider(host, provider),
 };

@@ -52,7 +52,7 @@ export class Session {
   private readonly overrides: Overrides;
   private readonly leavePolicy: () => void;
   private readonly outputFolder: string;
-  private jobs: Job[] = [];
+  jobs: Job[] = [];
   private follower?: NodeJS.Timeout;
   private announced = "";
 

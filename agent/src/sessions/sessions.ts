@@ -17,14 +17,15 @@ export class Sessions {
   private readonly opened = new Map<string, Session>();
   /** What each view has on its screen. */
   private readonly shown = new Map<object, string[]>();
-  private readonly unread = new Set<string>();
+  readonly unread = new Set<string>();
 
   constructor(private readonly options: SessionsOptions) {
     this.tree = new Tree({
       live: (id) => {
         const session = this.opened.get(id);
         const ours = session && session.runner.progress.activity !== "elsewhere";
-        return ours ? { ...session.standing, unread: this.unread.has(id) } : undefined;
+        if (ours) return { ...session.standing, unread: this.unread.has(id) };
+        return !session && this.unread.has(id) ? { status: "idle", unread: true } : undefined;
       },
       changed: options.changed,
       removed: (id) => void this.forget(id),
@@ -60,6 +61,11 @@ export class Sessions {
     const result = await (session ? session.runner.inOrder(() => deleteSession(id, session)) : deleteSession(id));
     await this.forget(id, true);
     return result;
+  }
+
+  /** Those with a turn or a background command. */
+  underWay(): Session[] {
+    return [...this.opened.values()].filter(({ runner, jobs }) => runner.busy || jobs.length > 0);
   }
 
   reloadSettings(): void {

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { FrameReader, frame } from "../../src/rpc/frames.ts";
+import { FrameReader, frame } from "../../src/system/frames.ts";
 
 function read(bytes, sizes, largest = 1000) {
   const seen = [];
