@@ -67,6 +67,20 @@ export type ToolOutcome = z.infer<typeof ToolOutcome>;
 const id = z.string();
 const text = z.string();
 
+/** A hook shows only while it is slow, or when it has failed, objected or has something to say. */
+export const HookReport = {
+  event: text,
+  command: text,
+  outcome: z.enum(["running", "failed", "timedOut", "blocked", "said"]),
+  text,
+};
+
+/** The notes that auto memory has just written, or why it could not. */
+export const MemoryReport = {
+  saved: z.array(z.object({ file: text, title: text, created: z.boolean() })),
+  failure: z.optional(text),
+};
+
 /** One row of a conversation. */
 export const Item = z.discriminatedUnion("type", [
   z.object({ type: z.literal("user"), id, at: z.number(), prompt: Prompt }),
@@ -95,6 +109,8 @@ export const Item = z.discriminatedUnion("type", [
   /** The text is the summary that stands in for what came before. */
   z.object({ type: z.literal("compaction"), id, text, tokensBefore: z.number(), tokensAfter: z.number() }),
   z.object({ type: z.literal("clear"), id }),
+  z.object({ type: z.literal("hook"), id, ...HookReport }),
+  z.object({ type: z.literal("memory"), id, ...MemoryReport }),
   z.object({ type: z.literal("notice"), id, problem: ProblemSchema }),
 ]);
 export type Item = z.infer<typeof Item>;

@@ -21,6 +21,8 @@ export const problemCodes = [
   "refusal",
   "emptyReply",
   "looping",
+  "hookStopped",
+  "hookRefused",
   "compactionFailed",
   "nothingToCompact",
   "stopped",
@@ -30,6 +32,7 @@ export const problemCodes = [
   "conflict",
   "dirty",
   "setupFailed",
+  "hookFailed",
   "unrecorded",
   // Other machines
   "hostUnreachable",

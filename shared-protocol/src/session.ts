@@ -19,7 +19,7 @@ export const Usage = z.object({
 });
 export type Usage = z.infer<typeof Usage>;
 
-export const ApprovalReason = z.enum(["edit", "command", "outside", "protected", "unparsed", "mayReachDenied"]);
+export const ApprovalReason = z.enum(["hook", "edit", "command", "outside", "protected", "unparsed", "mayReachDenied"]);
 export type ApprovalReason = z.infer<typeof ApprovalReason>;
 
 /** What a tool call waits for. Its id is that of the call's row. */

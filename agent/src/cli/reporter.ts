@@ -1,4 +1,5 @@
 import type { Item, SessionEvent } from "@wavedeck/protocol";
+import { describeHook } from "../extensions/hooks/fire.ts";
 
 /** Models and servers must not be able to drive the terminal. */
 const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "");
@@ -31,6 +32,7 @@ export class Reporter {
   private showItem(item: Item): void {
     if (item.type === "text" && this.live) this.print(item.id, item.text.slice(this.printed.get(item.id)));
     if (item.type === "compaction" && this.live) this.line("· Compacted the conversation");
+    if (item.type === "hook" && item.outcome !== "running") this.warn(describeHook(item));
     if (item.type !== "tool") return;
     const { command, file_path, pattern } = item.input;
     const call = `${item.name} ${String(command ?? file_path ?? pattern ?? "")

@@ -1,19 +1,24 @@
 import { type Answer, type Item, ProblemError, toProblem } from "@wavedeck/protocol";
+import { fireHooks, type HookAnswer } from "../extensions/hooks/fire.ts";
 import { estimateTokens } from "../models/tokens.ts";
 import { judge } from "../permissions/judge.ts";
 import { hiddenFiles } from "../permissions/rules.ts";
+import type { Verdict } from "../permissions/types.ts";
 import { validate } from "../system/validate.ts";
 import type { AskRequest, Tool, ToolContext, ToolResult } from "../tools/tool.ts";
 import type { Call } from "../transcripts/context.ts";
 import { stampNow } from "../transcripts/entries.ts";
 import { callItem } from "../transcripts/items.ts";
+import { CallHooks, judgeWithHooks } from "./call-hooks.ts";
 import { clip } from "./clip.ts";
 import { refreshEditors, saveEditors } from "./editor-sync.ts";
 import type { Overtaken, Turn } from "./engine.ts";
+import { halted } from "./hooks.ts";
 
 const MOST_AT_ONCE = 8;
 const CUT_TO_FIT = "[Cut here to fit the context. Ask for less at a time to see this part.]";
 const STEERED = "The user sent a message instead. Read it first.";
+const HALTED: ToolResult = { outcome: "interrupted", text: "Not run: a hook ended the turn." };
 
 const toolFor = (tools: Tool[], { block }: Call): Tool | undefined =>
   tools.find(({ name }) => name.toLowerCase() === block.name.toLowerCase());
@@ -24,17 +29,21 @@ const toolFor = (tools: Tool[], { block }: Call): Tool | undefined =>
  */
 export async function runCalls(turn: Turn, tools: Tool[], calls: Call[], room: number): Promise<void> {
   let [left, waiting] = [room, calls.length];
+  let halt: string | undefined;
   for (const group of overlapping(tools, calls)) {
     const outcomes = await Promise.allSettled(
       group.map(async (call) => {
-        const result = await resultOf(turn, tools, call);
-        const text = clip(turn.settings.secrets.mask(result.text), left / waiting--, CUT_TO_FIT);
+        const hooks = new CallHooks(turn, call);
+        const result = halt ? HALTED : await resultOf(turn, tools, call, hooks);
+        halt ??= hooks.halt;
+        const text = clip(turn.settings.secrets.mask(result.text + hooks.notes), left / waiting--, CUT_TO_FIT);
         left -= estimateTokens(text);
         await turn.record({ type: "result", ...stampNow(call.id), outcome: "done", ...result, text });
       }),
     );
     for (const outcome of outcomes) if (outcome.status === "rejected") throw outcome.reason;
   }
+  if (halt) throw halted(halt);
 }
 
 function overlapping(tools: Tool[], calls: Call[]): Call[][] {
@@ -49,15 +58,15 @@ function overlapping(tools: Tool[], calls: Call[]): Call[][] {
   return groups;
 }
 
-function resultOf(turn: Turn, tools: Tool[], call: Call): Promise<ToolResult> {
-  return runCall(turn, tools, call).catch((error) =>
+function resultOf(turn: Turn, tools: Tool[], call: Call, hooks: CallHooks): Promise<ToolResult> {
+  return runCall(turn, tools, call, hooks).catch((error) =>
     turn.signal.aborted
       ? { outcome: "interrupted", text: "The user stopped the turn before this call finished." }
       : { outcome: "failed", text: toProblem(error).message },
   );
 }
 
-async function runCall(turn: Turn, tools: Tool[], call: Call): Promise<ToolResult> {
+async function runCall(turn: Turn, tools: Tool[], call: Call, hooks: CallHooks): Promise<ToolResult> {
   if (turn.signal.aborted) return { outcome: "interrupted", text: "Not run: the user stopped the turn." };
   if (turn.hasSteering()) return { outcome: "interrupted", text: `Not run. ${STEERED}` };
   const tool = toolFor(tools, call);
@@ -66,9 +75,30 @@ async function runCall(turn: Turn, tools: Tool[], call: Call): Promise<ToolResul
       `There is no tool named ${call.block.name}. The tools are ${tools.map(({ name }) => name).join(", ")}.`,
     );
   }
-  const input = validate(tool.schema, parseArguments(call.block.arguments), `Invalid arguments for ${tool.name}`);
+  return runTool(turn, tool, call, hooks, parseArguments(call.block.arguments));
+}
+
+/** Arguments that a hook has changed are checked and judged like the model's own. */
+async function runTool(
+  turn: Turn,
+  tool: Tool,
+  call: Call,
+  hooks: CallHooks,
+  given: unknown,
+  granted?: "allow",
+): Promise<ToolResult> {
+  const asked = validate(tool.schema, given, `Invalid arguments for ${tool.name}`);
+  const before = await hooks.before("PreToolUse", tool, asked);
+  if (before.refusal) return before.refusal;
+  const input = before.input
+    ? validate(tool.schema, before.input, `A hook gave ${tool.name} invalid arguments`)
+    : asked;
+  if (before.input || granted)
+    call.block = { ...call.block, arguments: turn.settings.secrets.mask(JSON.stringify(input)) };
   const access = tool.access(input, turn.cwd);
-  const verdict = await judge(tool.name, access, turn.policy());
+  const judged = (permission: HookAnswer["permission"] = granted): Promise<Verdict> =>
+    judgeWithHooks(tool.name, access, turn.policy(), before.permission ?? permission);
+  const verdict = await judged();
   if (verdict.decision === "deny") return { outcome: "refused", text: verdict.message };
 
   const context = toolContext(turn, call);
@@ -76,28 +106,30 @@ async function runCall(turn: Turn, tools: Tool[], call: Call): Promise<ToolResul
   await saveEditors(turn, access.kind, written);
   const prepared = await tool.prepare(input, context);
   if (verdict.decision === "ask") {
+    const request = granted ? undefined : await hooks.before("PermissionRequest", tool, input);
+    if (request?.refusal) return request.refusal;
+    if (request?.permission === "allow" && request.input)
+      return runTool(turn, tool, call, hooks, request.input, "allow");
+    // Whatever the rules now say settles it, as they are judged again below.
+    const settled: Overtaken = async () =>
+      (await judged(request?.permission)).decision === "ask" ? undefined : { type: "once" };
     const { reason, rules, path } = verdict;
     const { diff } = prepared;
     const command = access.kind === "command" ? access.command : undefined;
-    const answer = await ask(
-      turn,
-      call,
-      { type: "approval", tool: tool.name, reason, rules, path, command, diff },
-      async () => {
-        // Whatever the rules now say settles it, as they are judged again below.
-        return (await judge(tool.name, access, turn.policy())).decision === "ask" ? undefined : { type: "once" };
-      },
-    );
+    const answer =
+      (await settled()) ??
+      (await ask(turn, call, { type: "approval", tool: tool.name, reason, rules, path, command, diff }, settled));
     if (answer.type === "refuse") return refused(answer);
     if (answer.type === "always") await (await import("../settings/save.ts")).allowAlways(turn.cwd, rules);
     // The user may have added a deny rule, or turned to plan mode, while the question stood.
-    const now = await judge(tool.name, access, turn.policy());
+    const now = await judged(request?.permission);
     if (now.decision === "deny") return { outcome: "refused", text: now.message };
     await saveEditors(turn, access.kind, written);
   }
   turn.signal.throwIfAborted();
   turn.rows.show(row(call, "running"));
-  const result = await turn.track(access, () => prepared.run());
+  // What a hook does to the file, as a formatter would, is part of the change that can be undone.
+  const result = await turn.track(access, () => hooks.around(tool, input, () => prepared.run()));
   return { ...result, text: result.text + (await refreshEditors(turn, access)) };
 }
 
@@ -117,6 +149,10 @@ const row = ({ id, block }: Call, status: "waiting" | "running"): Item => ({ ...
 
 function ask(turn: Turn, call: Call, request: AskRequest, overtaken?: Overtaken): Promise<Answer> {
   turn.rows.show(row(call, "waiting"));
+  const notification_type = request.type === "question" ? "elicitation_dialog" : "permission_prompt";
+  const message = `Wavedeck needs your ${request.type === "question" ? "answer" : `permission to use ${call.block.name}`}`;
+  // The question does not wait for whatever announces it.
+  fireHooks(turn, "Notification", { notification_type, title: "Wavedeck", message }).catch(() => {});
   return turn.ask({ ...request, id: call.id }, async () =>
     turn.hasSteering() ? { type: "refuse", reason: STEERED } : overtaken?.(),
   );

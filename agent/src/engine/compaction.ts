@@ -8,6 +8,7 @@ import { clip } from "./clip.ts";
 import { contextLimit } from "./context-limit.ts";
 import { contextTokens, type Preamble } from "./context-size.ts";
 import type { Turn } from "./engine.ts";
+import { afterCompaction, beforeCompaction } from "./hooks.ts";
 import { toMessages } from "./messages.ts";
 import { summarize } from "./summary.ts";
 
@@ -31,9 +32,9 @@ export const roomForResults = (target: Target, preamble: Preamble): number => ro
 
 /**
  * Replaces the older part of the context with a summary. Says whether there was an older part, and throws
- * rather than record a summary that saves nothing.
+ * rather than record a summary that saves nothing. Only a compaction that the user asked for has a `focus`.
  */
-export async function compact(turn: Turn, target: Target, preamble: Preamble, focus = ""): Promise<boolean> {
+export async function compact(turn: Turn, target: Target, preamble: Preamble, focus?: string): Promise<boolean> {
   const { context } = turn;
   const room = roomFor(target, preamble);
   const cut = findCut(context.entries, room);
@@ -41,8 +42,11 @@ export async function compact(turn: Turn, target: Target, preamble: Preamble, fo
   const tail = context.entries.slice(cut);
   if (older.entries.length === 0) return false;
 
+  const fullFocus = await beforeCompaction(turn, focus);
+  if (fullFocus === undefined) return false;
+
   turn.report({ activity: "compacting" });
-  const { text, usage } = await summarize(turn, target, { ...preamble, messages: toMessages(older) }, focus);
+  const { text, usage } = await summarize(turn, target, { ...preamble, messages: toMessages(older) }, fullFocus);
   const entry: EntryOf<"compaction"> = {
     type: "compaction",
     ...stampNow(),
@@ -58,6 +62,7 @@ export async function compact(turn: Turn, target: Target, preamble: Preamble, fo
   await turn.record(entry);
   turn.workbench.forgetFiles();
   turn.report({ activity: "working" });
+  await afterCompaction(turn, focus, text);
   return true;
 }
 

@@ -36,6 +36,8 @@ export interface Turn {
   signal: AbortSignal;
   settings: Settings;
   plugins: readonly Plugin[];
+  /** Set in a subagent's turn, for its hooks. */
+  subagent?: { id: string; type: string };
   workbench: Workbench;
   /** Follows what is recorded. */
   context: Context;

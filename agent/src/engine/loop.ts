@@ -11,6 +11,7 @@ import { COMPACT_AT, compact, noProgress, roomForResults } from "./compaction.ts
 import { contextLimit, learnWindow } from "./context-limit.ts";
 import { contextTokens, type Preamble } from "./context-size.ts";
 import type { Engine, Turn } from "./engine.ts";
+import { untilHooksAgree } from "./hooks.ts";
 import { toMessages } from "./messages.ts";
 import { systemPrompt } from "./prompt.ts";
 import { requestReply } from "./reply.ts";
@@ -23,7 +24,8 @@ const PLAN_OFF = "Plan mode is off. You may make changes.";
 
 export const builtInEngine: Engine = {
   async run(turn, target) {
-    await converse(turn, target, await roleFor(turn));
+    const role = await roleFor(turn);
+    await untilHooksAgree(turn, () => converse(turn, target, role));
   },
 
   async compact(turn, target, focus) {

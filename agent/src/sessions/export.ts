@@ -43,6 +43,9 @@ function markdownOf(item: Item): string {
       return "*The conversation was compacted.*";
     case "clear":
       return "---";
+    case "hook":
+      return `*${item.event} hook* ${inline(item.command)}\n\n${fenced(item.text, "text")}`;
+    case "memory":
     case "reasoning":
       return "";
   }

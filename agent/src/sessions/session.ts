@@ -3,6 +3,8 @@ import type { Answer, Ask, ItemPage, Job, ModelRef, SessionState, SessionSummary
 import { limits, ProblemError } from "@wavedeck/protocol";
 import { contextLimit } from "../engine/context-limit.ts";
 import type { Editor } from "../engine/engine.ts";
+import type { HookEvent } from "../extensions/hooks/events.ts";
+import { fireHooks } from "../extensions/hooks/fire.ts";
 import type { Plugin } from "../extensions/plugins/plugin.ts";
 import { followPolicy } from "../organisation/follow.ts";
 import type { Policy } from "../permissions/types.ts";
@@ -12,7 +14,7 @@ import type { Overrides } from "../settings/types.ts";
 import { realFolder } from "../system/folder.ts";
 import { deckPath } from "../system/paths.ts";
 import { Workbench } from "../tools/workbench.ts";
-import type { SavedState } from "../transcripts/entries.ts";
+import type { Entry, SavedState } from "../transcripts/entries.ts";
 import type { Transcript } from "../transcripts/transcript.ts";
 import { Asks } from "./asks.ts";
 import type { Recorder } from "./changes/recorder.ts";
@@ -49,12 +51,15 @@ export class Session {
   readonly pluginLoader: PluginLoader;
   /** Made by the first turn. */
   recorder?: Recorder;
+  /** Whether the SessionStart hooks have run in this process. */
+  greeted = false;
   private readonly overrides: Overrides;
   private readonly leavePolicy: () => void;
   private readonly outputFolder: string;
   jobs: Job[] = [];
   private follower?: NodeJS.Timeout;
   private announced = "";
+  private ended = false;
 
   constructor(
     readonly transcript: Transcript,
@@ -134,7 +139,7 @@ export class Session {
   }
 
   async move(folder: string): Promise<void> {
-    const cwd = realFolder(folder);
+    const [old_cwd, cwd] = [this.cwd, realFolder(folder)];
     await this.runner.save(({ worktree }) => {
       this.assertIdle();
       // A worktree that is still there stays the session's, or deleting the session would leave it behind.
@@ -143,6 +148,15 @@ export class Session {
       return { cwd, worktree: undefined, setup: undefined };
     });
     this.reloadSettings();
+    this.fireBetweenTurns("CwdChanged", { old_cwd, new_cwd: cwd }).catch(() => {});
+  }
+
+  /** Appends an entry whether or not a turn is running. A session that is not stored stays so. */
+  record(entry: Entry): Promise<void> {
+    const { runner, transcript } = this;
+    return runner.exclusively(async () => {
+      if (transcript.stored) await transcript.append(entry);
+    });
   }
 
   /** For the user's own operations on the session's files, which the IDE saves before and reloads after. */
@@ -221,13 +235,25 @@ export class Session {
 
   /** Ends the turn and every process that the session started. */
   async dispose(): Promise<void> {
+    const { ended } = this;
+    this.ended = true;
     this.stopFollowing();
     this.leavePolicy();
     this.pluginLoader.dispose();
     await this.runner.stop();
+    if (this.runner.result && !ended)
+      await this.fireBetweenTurns("SessionEnd", { end_source: "exit", reason: "other" }).catch(() => {});
     await this.workbench.dispose();
     const { stored, state } = this.transcript;
     if (!stored && state.worktree) await (await import("./worktrees/create.ts")).discardUnused(state.worktree);
+  }
+
+  private fireBetweenTurns(event: HookEvent, fields: Record<string, unknown>): Promise<unknown> {
+    const { id: sessionId, settings, plugins, workbench, feed: rows } = this;
+    // Deleting a session takes its worktree along.
+    const cwd = existsSync(this.cwd) ? this.cwd : (this.transcript.state.worktree?.checkout ?? this.cwd);
+    const host = { sessionId, cwd, settings, plugins, workbench, rows, signal: this.runner.stopSignal };
+    return fireHooks({ ...host, record: (entry) => this.record(entry) }, event, fields);
   }
 
   private assertIdle(): void {

@@ -24,6 +24,7 @@ import { addUsage, noUsage, titleOf } from "../transcripts/state.ts";
 import type { Recorder } from "./changes/recorder.ts";
 import { closeTurn, STOPPED } from "./closing.ts";
 import { commandOf } from "./commands.ts";
+import { PromptHooks } from "./prompt-hooks.ts";
 import type { Session } from "./session.ts";
 import { runShell } from "./shell.ts";
 import { assertFits, userEntry } from "./user-entry.ts";
@@ -58,6 +59,8 @@ export class LiveTurn implements Turn {
   private target?: Target;
   private text = "";
   private usage = noUsage;
+  private closed = false;
+  private readonly hooks: PromptHooks;
 
   constructor(private readonly session: Session) {
     this.sessionId = session.id;
@@ -68,6 +71,7 @@ export class LiveTurn implements Turn {
     this.workbench = session.workbench;
     this.context = session.transcript.context();
     this.rows = session.feed;
+    this.hooks = new PromptHooks(this, session);
     // Every call that runs side by side listens.
     setMaxListeners(0, this.signal);
   }
@@ -83,7 +87,7 @@ export class LiveTurn implements Turn {
     if (command.type === "clear") {
       await this.open(id);
       this.workbench.forgetFiles();
-      return () => this.record({ type: "clear", ...stampNow(id) });
+      return () => this.hooks.aroundClear(() => this.record({ type: "clear", ...stampNow(id) }));
     }
     const target = this.settings.target(this.session.transcript.state.model);
     this.target = target;
@@ -98,7 +102,7 @@ export class LiveTurn implements Turn {
     }
     const entry = await userEntry(message, this, target);
     const { setup } = this.session.transcript.state;
-    if (setup) return this.afterSetup(setup, message, target);
+    if (setup || this.hooks.precedeMessage) return this.afterSetup(setup, message, target);
     this.flushed = (await this.session.transcript.appendEagerly(entry)).flushed;
     this.flushed.catch(() => this.stop());
     return () => this.answer(target);
@@ -108,27 +112,32 @@ export class LiveTurn implements Turn {
     // A program's turn is often its only one, and should not pay for a snapshot that it may never need.
     if (!this.session.options.answerer)
       setTimeout(async () => (await this.recorder()).warmUp(this.cwd), WARM_UP_AFTER_MS).unref();
-    return this.engine.run(this, target);
+    return this.engine.run(this, target).catch((error) => this.hooks.failed(error));
   }
 
-  /** The message waits in the queue while a new worktree is set up, and stays there if that fails. */
-  private async afterSetup(command: string, message: Queued, target: Target): Promise<Work> {
+  /** The message waits in the queue while a new worktree is set up or hooks run, and stays there if that fails. */
+  private async afterSetup(command: string | undefined, message: Queued, target: Target): Promise<Work> {
     const { transcript, runner } = this.session;
     const { id } = stampNow();
     await transcript.saveState(({ title, queue }) => ({
       setup: undefined,
+      turnOpen: true,
+      redo: undefined,
       title: title || titleOf(message.prompt.text),
       queue: [{ ...message, steer: false }, ...queue.filter((queued) => queued.id !== message.id)],
     }));
-    await this.record({ type: "shell", ...stampNow(id), command });
+    if (command) await this.record({ type: "shell", ...stampNow(id), command });
     return async () => {
-      const { outcome = "done", text } = await runShell(id, command, this);
+      const { outcome = "done", text = "" } = command ? await runShell(id, command, this) : {};
       if (outcome !== "done")
         throw new ProblemError("setupFailed", `worktree.setup failed: ${text.trim().slice(-300)}`);
-      await runner.inOrder(async () => {
-        if (transcript.state.queue.some((queued) => queued.id === message.id))
-          await this.record(await userEntry(message, this, target));
-      });
+      await this.hooks.start();
+      await this.hooks.submit(message, () =>
+        runner.inOrder(async () => {
+          if (transcript.state.queue.some((queued) => queued.id === message.id))
+            await this.record(await userEntry(message, this, target));
+        }),
+      );
       // The user may have taken it back.
       if (this.knows(message.id)) await this.answer(target);
     };
@@ -150,6 +159,7 @@ export class LiveTurn implements Turn {
   /** Returns how the turn ended, which is as a failure if the disk refuses its last entries. */
   async close(problem: Problem | undefined): Promise<Problem | undefined> {
     const { transcript, feed } = this.session;
+    this.closed = true;
     try {
       await closeTurn(transcript, this.context, problem);
       return problem;
@@ -183,8 +193,9 @@ export class LiveTurn implements Turn {
     if (entry.type === "assistant") this.text = textOf(entry.blocks) || this.text;
   }
 
+  /** What runs in the background may have something to record after the turn has let go of the lock. */
   record(entry: Entry): Promise<void> {
-    return this.session.transcript.append(entry);
+    return this.closed ? this.session.record(entry) : this.session.transcript.append(entry);
   }
 
   report: Turn["report"] = (patch) => this.session.runner.report(patch);
@@ -210,7 +221,7 @@ export class LiveTurn implements Turn {
     const named = compaction?.requests.join("\n").match(/\b[0-9a-f]{64}\b/g) ?? [];
     return {
       ...policy,
-      env: this.settings.env,
+      env: { ...this.settings.env, ...this.workbench.variables },
       readable: [...policy.readable, ...[...attached.map(({ id }) => id), ...named].map(attachmentPath)],
     };
   }
@@ -236,14 +247,18 @@ export class LiveTurn implements Turn {
 
   async takeSteering(): Promise<void> {
     const { target } = this;
-    if (!target || !this.hasSteering()) return;
-    await this.session.runner.inOrder(async () => {
-      for (const message of this.steering()) {
-        const entry = await userEntry(message, this, target).catch(() => undefined);
-        // One that cannot join waits like any other, and says why when its own turn comes.
-        await (entry ? this.record(entry) : this.session.runner.markSteering(message.id, false));
-      }
-    });
+    if (!target) return;
+    for (const message of this.steering()) {
+      await this.hooks.steer(message, () =>
+        this.session.runner.inOrder(async () => {
+          if (!this.steering().some(({ id }) => id === message.id)) return;
+          const entry = await userEntry(message, this, target).catch(() => undefined);
+          // One that cannot join waits like any other, and says why when its own turn comes.
+          await (entry ? this.record(entry) : this.session.runner.markSteering(message.id, false));
+        }),
+      );
+    }
+    if (this.hasSteering()) await this.takeSteering();
   }
 
   /** Commands cannot join a turn, and a turn run with no view leaves a view's queue alone. */

@@ -17,7 +17,11 @@ export function companionsOf(cwd?: string): Companion[] {
     path: join(folder, name),
     layer,
     group: "hooks",
-    also: { enabledPlugins: "enabledPlugins", extraKnownMarketplaces: "marketplaces" },
+    also: {
+      disableAllHooks: "disableAllHooks",
+      enabledPlugins: "enabledPlugins",
+      extraKnownMarketplaces: "marketplaces",
+    },
     dialect: "claude",
   });
   const user: Companion[] = [

@@ -11,7 +11,7 @@ export interface Definition {
   /** The elements of all layers add up. */
   list?: true;
   /** It runs, allows or redirects something, so a folder's value waits for trust. */
-  power?: true;
+  power?: true | ((value: unknown) => boolean);
 }
 
 export const Count = z.int().check(z.positive());
@@ -62,11 +62,12 @@ export const definitions = {
     list,
     power,
   },
-  autoMemoryEnabled: { schema: z.boolean(), about: "Keep notes about a project between sessions." },
+  autoMemoryEnabled: { schema: z.boolean(), about: "Keep notes about a project between sessions.", power: Boolean },
   autoMemoryFrequency: { schema: Count, about: "The number of turns between two updates of those notes." },
   "worktree.baseRef": { schema: z.enum(["fresh", "head"]), about: "Start worktrees at the remote's default or HEAD." },
   "worktree.setup": { schema: Text, about: "A command to run in a new worktree before its first turn.", power },
   "hooks.*": { schema: HookGroup, about: "Commands to run on this event.", list, power },
+  disableAllHooks: { schema: z.boolean(), about: "Run no hooks but the organisation's.", power },
   "mcpServers.*": { schema: McpServer, about: "An MCP server whose tools the model can call.", power },
   "lspServers.*": { schema: LspServer, about: "The language server for this language.", power },
   "enabledPlugins.*": { schema: z.boolean(), about: "Whether the plugin name@marketplace is on.", power },

@@ -50,6 +50,13 @@ export class Settings {
     return revoked ? this.resolver.env((entry) => !ofFolder(entry)) : this.snapshot;
   }
 
+  /** Those of these entries that the user has not taken back their trust from since. */
+  stillTrusted(entries: Entry[]): Entry[] {
+    const { cwd, overrides } = this;
+    const revoked = cwd && !overrides.trustProject ? waitingAmong(cwd, entries.filter(ofFolder)) : [];
+    return entries.filter((entry) => !revoked.includes(entry));
+  }
+
   get language(): string {
     return String(this.resolver.get("language")?.value);
   }

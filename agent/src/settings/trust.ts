@@ -47,7 +47,10 @@ export function isDeclined(cwd: string, waiting: Entry[]): boolean {
 
 /** Those of a folder's entries that are left out until the user agrees to them. */
 export function waitingAmong(cwd: string, entries: Entry[]): Entry[] {
-  const powerful = entries.filter(({ pattern }) => definitionOf(pattern).power);
+  const powerful = entries.filter(({ pattern, value }) => {
+    const { power } = definitionOf(pattern);
+    return power === true || power?.(value);
+  });
   if (powerful.length === 0) return [];
   const accepted = new Set(standingOf(cwd).accepted);
   const isNew = (entry: Entry): boolean => !accepted.has(fingerprint(entry));

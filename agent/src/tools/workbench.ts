@@ -9,14 +9,19 @@ export interface WorkbenchOptions {
   onJobs(jobs: Job[]): void;
 }
 
+type Owned = Pick<Command, "tree"> & { stop(): Promise<void> };
+
 const digest = (bytes: Uint8Array): string => createHash("sha256").update(bytes).digest("base64");
 
 /** What a session's tools share: the file contents that the model has seen, and the processes that it has started. */
 export class Workbench {
   readonly outputFolder: string;
+  /** What hooks have exported for the session's commands. */
+  readonly variables: Record<string, string> = {};
   private readonly onJobs: WorkbenchOptions["onJobs"];
   private readonly seen = new Map<string, string>();
-  private readonly alive = new Set<Command>();
+  private readonly alive = new Set<Owned>();
+  private readonly news: string[] = [];
   private readonly jobs = new Map<string, Command>();
   private readonly reported = new WeakSet<Command>();
   private disposed = false;
@@ -41,7 +46,7 @@ export class Workbench {
   }
 
   /** Starts a command whose processes end with the workbench at the latest. */
-  own(start: () => Command): Command {
+  own<T extends Owned>(start: () => T): T {
     if (this.disposed) throw new Error("The session is closed.");
     const command = start();
     this.alive.add(command);
@@ -74,10 +79,14 @@ export class Workbench {
     return `Background job ${job.id} (${job.label}) ${job.ending?.summary ?? "is running"}.`;
   }
 
+  /** For the model's next request, whenever that is. */
+  tell(news: string): void {
+    this.news.push(news);
+  }
+
   takeJobNews(): string[] {
-    return [...this.jobs.values()]
-      .filter((job) => job.ending && !this.reported.has(job))
-      .map((job) => this.report(job));
+    const ended = [...this.jobs.values()].filter((job) => job.ending && !this.reported.has(job));
+    return [...ended.map((job) => this.report(job)), ...this.news.splice(0)];
   }
 
   async dispose(): Promise<void> {
@@ -85,7 +94,7 @@ export class Workbench {
     await Promise.all([...this.alive].map((command) => command.stop()));
   }
 
-  private runningJobs(): Job[] {
+  runningJobs(): Job[] {
     return [...this.jobs.values()].filter((job) => !job.ending).map(({ id, line }) => ({ id, command: line }));
   }
 

@@ -1,6 +1,8 @@
 import { randomUUID } from "node:crypto";
 import {
   Attachment,
+  HookReport,
+  MemoryReport,
   Mode,
   ModelRef,
   ProblemSchema,
@@ -89,6 +91,8 @@ export const Entry = z.discriminatedUnion("type", [
     usage: Usage,
   }),
   z.object({ type: z.literal("clear"), ...stamp }),
+  z.object({ type: z.literal("hook"), ...stamp, ...HookReport }),
+  z.object({ type: z.literal("memory"), ...stamp, ...MemoryReport, usage: Usage }),
   /** What a call, or an undo, did to files. `huge` ones changed too, but their contents were not kept. */
   z.object({ type: z.literal("changes"), ...stamp, files: z.array(Change), huge: z.optional(z.array(text)) }),
   z.object({ type: z.literal("review"), ...stamp, hunks: z.array(text) }),

@@ -27,6 +27,14 @@ export function itemsOf(entry: Entry): Item[] {
     }
     case "clear":
       return [{ type: "clear", id: entry.id }];
+    case "hook": {
+      const { at: _, ...item } = entry;
+      return [item];
+    }
+    case "memory": {
+      const { id, saved, failure } = entry;
+      return saved.length > 0 || failure ? [{ type: "memory", id, saved, failure }] : [];
+    }
     case "notice":
       return [{ type: "notice", id: entry.id, problem: entry.problem }];
     default:

@@ -45,6 +45,8 @@ export function nextState(state: SavedState, entry: Entry): SavedState {
         context: { tokens: entry.tokensAfter, estimated: true },
         usage: addUsage(state.usage, entry.usage),
       };
+    case "memory":
+      return { ...state, usage: addUsage(state.usage, entry.usage) };
     case "changes":
     case "review":
       return { ...state, changeCount: (state.changeCount ?? 0) + 1 };

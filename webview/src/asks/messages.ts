@@ -9,6 +9,7 @@ export const useMessages = defineMessages({
     reasons: {
       edit: "",
       command: "",
+      hook: "One of your hooks asks you to confirm this.",
       outside: "It reaches outside this session’s folders.",
       protected: "It touches a file that controls what the agent may do.",
       unparsed: "The command could not be fully understood, so no rule applies to it.",
@@ -42,6 +43,7 @@ export const useMessages = defineMessages({
     reasons: {
       edit: "",
       command: "",
+      hook: "你的一个钩子要求确认此操作。",
       outside: "它会访问此会话文件夹之外的位置。",
       protected: "它涉及控制智能体权限的文件。",
       unparsed: "无法完全解析此命令，因此没有规则适用于它。",

@@ -117,8 +117,10 @@ const kindOf = ({ key }: SettingValue): Kind | undefined => kinds.find(([, patte
 function grantText({ key, value }: SettingValue): string {
   const name = key.replace(/^(env|hooks)\./, "");
   if (key.startsWith("hooks.")) {
-    const { matcher, hooks } = value as { matcher?: string; hooks: { command: string }[] };
-    return hooks.map(({ command }) => `${name}${matcher ? ` (${matcher})` : ""}: ${command}`).join("\n");
+    const { matcher, hooks } = value as { matcher?: string; hooks: { command?: string; args?: string[] }[] };
+    const textOf = (hook: (typeof hooks)[number]): string =>
+      hook.command ? [hook.command, ...(hook.args ?? [])].join(" ") : JSON.stringify(hook);
+    return hooks.map((hook) => `${name}${matcher ? ` (${matcher})` : ""}: ${textOf(hook)}`).join("\n");
   }
   const text = typeof value === "string" ? value : JSON.stringify(value);
   return key.startsWith("permissions.") ? text : `${name}=${text}`;

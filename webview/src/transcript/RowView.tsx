@@ -17,6 +17,7 @@ import { Button } from "../ui/Button.tsx";
 import { Disclosure } from "../ui/Disclosure.tsx";
 import { Icon, type IconName } from "../ui/Icon.tsx";
 import { Scroller } from "../ui/Scroller.tsx";
+import { HookRow, MemoryRow } from "./ExtensionRows.tsx";
 import { MessageActions } from "./MessageActions.tsx";
 import { useMessages } from "./messages.ts";
 
@@ -66,6 +67,10 @@ function ItemView({ session, row, cwd, final }: RowViewProps): ReactNode {
       return <ShellRow run={item} foldAtom={row.foldAtom} />;
     case "clear":
       return <p className="divider muted small">{t.cleared}</p>;
+    case "hook":
+      return <HookRow item={item} foldAtom={row.foldAtom} />;
+    case "memory":
+      return <MemoryRow item={item} foldAtom={row.foldAtom} />;
     case "notice":
       return <Notice session={session} problem={item.problem} final={final} />;
   }
@@ -133,6 +138,7 @@ const NOT_HELPED_BY_CONTINUING: ProblemCode[] = [
   "contextOverflow",
   "refusal",
   "looping",
+  "hookRefused",
   "compactionFailed",
   "nothingToCompact",
   "damaged",

@@ -1,9 +1,24 @@
 import * as z from "zod/mini";
 
-const Hook = z.looseObject({
-  type: z.literal("command"),
-  command: z.string(),
-  timeout: z.optional(z.number().check(z.positive())),
-  async: z.optional(z.boolean()),
-});
-export const HookGroup = z.looseObject({ matcher: z.optional(z.string()), hooks: z.array(Hook) });
+const text = z.optional(z.string());
+const flag = z.optional(z.boolean());
+
+/** Any type is read, so that one which cannot run is listed as such and leaves its neighbours alone. */
+const Hook = z
+  .looseObject({
+    type: z.string(),
+    command: text,
+    args: z.optional(z.array(z.string())),
+    shell: text,
+    if: text,
+    timeout: z.optional(z.number().check(z.positive())),
+    async: flag,
+    asyncRewake: flag,
+    onFailure: text,
+    statusMessage: text,
+  })
+  .check(z.refine(({ type, command }) => type !== "command" || Boolean(command?.trim()), "expected a command"));
+export type Handler = z.infer<typeof Hook>;
+
+export const HookGroup = z.looseObject({ matcher: z.nullish(z.string()), hooks: z.array(Hook) });
+export type HookGroup = z.infer<typeof HookGroup>;

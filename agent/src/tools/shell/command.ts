@@ -45,7 +45,9 @@ export class Command {
     this.line = secrets.mask(line);
     this.label = clipLine(this.line.replace(/\s+/g, " "), LABEL_LENGTH);
     this.output = new Output(join(workbench.outputFolder, `${this.id}.log`), secrets, onText);
-    this.tree = new ProcessTree(line, cwd, { ...env, ...UNATTENDED }, (text) => this.output.push(text));
+    this.tree = new ProcessTree(line, cwd, { ...env, ...workbench.variables, ...UNATTENDED }, (text) =>
+      this.output.push(text),
+    );
     this.ended = this.tree.ended
       .then(endingOf, (error: Error): Ending => ({ outcome: "failed", summary: `could not start: ${error.message}` }))
       .then((ending) => {

@@ -1,0 +1,83 @@
+import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { toProblem } from "@wavedeck/protocol";
+import { quote } from "shlex";
+import stripAnsi from "strip-ansi";
+import type { Env } from "../../settings/types.ts";
+import { readText } from "../../system/files.ts";
+import { ProcessTree } from "../../system/process-tree.ts";
+import type { HookHost } from "./fire.ts";
+
+const MOST_BYTES = 1024 * 1024;
+const SIZE_CHECK_MS = 100;
+const TOO_MUCH = "It printed more than 1 MiB.";
+
+export interface Launch {
+  command: string;
+  env: Env;
+  input: string;
+  seconds: number;
+}
+
+export interface Exit {
+  code?: number;
+  stdout: string;
+  stderr: string;
+  /** Why it did not end by itself. */
+  cut?: { outcome: "failed" | "timedOut" | "stopped"; text: string };
+}
+
+/** Never rejects. */
+export async function runProcess(host: HookHost, launch: Launch): Promise<Exit> {
+  try {
+    return await inScratchFolder((folder) => runIn(folder, host, launch));
+  } catch (error) {
+    const text = `It could not start: ${toProblem(error).message}`;
+    return { stdout: "", stderr: "", cut: { outcome: "failed", text } };
+  }
+}
+
+export async function inScratchFolder<T>(task: (folder: string) => Promise<T>): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), "wavedeck-hook-"));
+  try {
+    return await task(folder);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Input and answer are files: a script can open them as /dev/stdin, and no daemon can keep the answer from ending. */
+async function runIn(folder: string, host: HookHost, { command, env, input, seconds }: Launch): Promise<Exit> {
+  const { cwd, signal, workbench } = host;
+  const [stdin, stdout] = [join(folder, "in"), join(folder, "out")];
+  writeFileSync(stdin, input);
+  let stderr = "";
+  let cut: Exit["cut"];
+  const start = (): { tree: ProcessTree; stop(): Promise<void> } => ({
+    tree: new ProcessTree(`exec <${quote(stdin)} >>${quote(stdout)}; ${command}`, cwd, env, (text) => {
+      if (stderr.length <= MOST_BYTES) stderr += text;
+    }),
+    stop: () => end("stopped"),
+  });
+  const { tree } = workbench ? workbench.own(start) : start();
+
+  function end(outcome: NonNullable<Exit["cut"]>["outcome"], text = ""): Promise<void> {
+    cut ??= { outcome, text };
+    return tree.kill();
+  }
+  const flooded = (): boolean => Number(statSync(stdout, { throwIfNoEntry: false })?.size) > MOST_BYTES;
+  const stop = (): void => void end("stopped");
+  const timer = setTimeout(() => end("timedOut", `It was ended after ${seconds} s.`), seconds * 1000);
+  const watch = setInterval(() => flooded() && end("failed", TOO_MUCH), SIZE_CHECK_MS);
+  signal.addEventListener("abort", stop);
+  try {
+    const code = await tree.ended;
+    if (flooded()) cut ??= { outcome: "failed", text: TOO_MUCH };
+    return { code, cut, stdout: cut ? "" : (readText(stdout) ?? ""), stderr: stripAnsi(stderr) };
+  } finally {
+    clearTimeout(timer);
+    clearInterval(watch);
+    signal.removeEventListener("abort", stop);
+  }
+}
