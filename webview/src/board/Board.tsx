@@ -1,11 +1,18 @@
 import "./board.css";
 import { useAtomValue } from "jotai";
 import { type KeyboardEvent, type ReactNode, useId, useState } from "react";
+import { AwayHosts } from "../hosts/entry.tsx";
 import { hashOf, toggleBoard } from "../navigation/navigation.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import { type Status, statuses } from "../search/filter.ts";
 import { useMessages as useSearchMessages } from "../search/messages.ts";
-import { type ListedSession, listedSessionsAtom, listProgressAtom, reloadSessions } from "../session-list/listing.ts";
+import {
+  type ListedSession,
+  listedSessionsAtom,
+  listProgressAtom,
+  projectName,
+  reloadSessions,
+} from "../session-list/listing.ts";
 import { RowList } from "../session-list/RowList.tsx";
 import { type Group, groupsAtom } from "../session-list/tree.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
@@ -40,6 +47,7 @@ export function Board(): ReactNode {
         <ProjectPicker groups={groups} project={project} onChange={setProjectKey} />
       </div>
       {problem && <ProblemView problem={problem} onRetry={reloadSessions} />}
+      <AwayHosts />
       <div className="board-columns">
         {statuses.map((status) => (
           <Column key={status} status={status} sessions={sessions.filter(({ summary }) => summary.status === status)} />
@@ -52,12 +60,12 @@ export function Board(): ReactNode {
 function ProjectPicker(props: { groups: Group[]; project?: Group; onChange(key: string): void }): ReactNode {
   const t = useMessages();
   const { groups, project, onChange } = props;
-  const name = project ? baseName(project.folder) : t.allProjects;
+  const name = project ? projectName(project.host, project.folder) : t.allProjects;
   const hasNamesake = (folder: string): boolean =>
     groups.some((other) => other.folder !== folder && baseName(other.folder) === baseName(folder));
-  const choices = groups.map(({ key, folder }) => ({
+  const choices = groups.map(({ key, host, folder }) => ({
     value: key,
-    label: baseName(folder),
+    label: projectName(host, folder),
     description: hasNamesake(folder) ? parentOf(folder) : undefined,
   }));
   return (

@@ -3,9 +3,11 @@ import { useAtom, useAtomValue } from "jotai";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { AskCard } from "../asks/AskCard.tsx";
 import { focusAsk } from "../asks/focus.ts";
+import { HostNotice } from "../hosts/entry.tsx";
 import { PlaceContext } from "../ide/place.ts";
 import { hashOf } from "../navigation/navigation.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
+import { useAway } from "../rpc/remotes.ts";
 import { sessionOf } from "../session/session.ts";
 import type { ListedSession } from "../session-list/listing.ts";
 import { Loading } from "../ui/Loading.tsx";
@@ -68,6 +70,8 @@ function Request({ listed, onAnswered }: { listed: ListedSession; onAnswered(): 
   const state = useAtomValue(session.stateAtom);
   const attachProblem = useAtomValue(session.attachProblemAtom);
   const [failure, setFailure] = useAtom(session.actionProblemAtom);
+  // Its request may have been answered elsewhere, and no answer could be delivered.
+  if (useAway(session.host)) return <HostNotice host={session.host} />;
   if (attachProblem) return <ProblemView problem={attachProblem} onRetry={() => session.attach()} />;
   const [ask, ...others] = state?.asks ?? [];
   if (!state || !ask) return <Loading />;

@@ -6,6 +6,7 @@ import { focusAsk } from "../asks/focus.ts";
 import { Composer } from "../composer/Composer.tsx";
 import { ConnectScreen } from "../connect/ConnectScreen.tsx";
 import { pickFolder } from "../folders/pick.tsx";
+import { HostGate, HostNotice, HostPicker } from "../hosts/entry.tsx";
 import { ActiveFileChip, includeActiveFile } from "../ide/slots.tsx";
 import { type ChatAddress, openChatAtom } from "../navigation/navigation.ts";
 import { ContextMeter } from "../pickers/ContextMeter.tsx";
@@ -15,6 +16,7 @@ import { ProblemView } from "../problems/ProblemView.tsx";
 import { renameSession } from "../rename/rename.tsx";
 import { resumeSession } from "../resume/resume.tsx";
 import { AfterRewind, openRewind } from "../rewind/entry.tsx";
+import { useAway } from "../rpc/remotes.ts";
 import { store } from "../rpc/store.ts";
 import { isBusy, type Session } from "../session/session.ts";
 import { forkSession } from "../session-actions/actions.tsx";
@@ -28,6 +30,7 @@ import { Icon } from "../ui/Icon.tsx";
 import { Loading, Opening } from "../ui/Loading.tsx";
 import { ChatHeader } from "./ChatHeader.tsx";
 import { useMessages } from "./messages.ts";
+import { switchHost } from "./new-chat.ts";
 import { SessionPanels } from "./SessionPanels.tsx";
 import { type Blocker, useChat } from "./useChat.ts";
 import { useFileDrop } from "./useFileDrop.ts";
@@ -45,6 +48,8 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
   const providers = setup?.providers ?? [];
   const busy = isBusy(state);
   const known = (session ? state : setup) !== null;
+
+  const away = useAway(host);
 
   const focusComposer = (): void => field.current?.focus();
   // A chat that takes a while to load does not take the caret from a field that got it meanwhile.
@@ -86,19 +91,27 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
   };
 
   const body = (): ReactNode => {
+    if (session && away && !known) return <HostGate host={host} conversation />;
     if (session) return <SessionBody key={session.id} session={session} transcript={transcript} />;
-    if (!setup) return <Loading />;
-    if (!chat.model) return <ConnectScreen host={host} />;
-    return <Welcome host={host} cwd={cwd} onPick={(path) => chat.choose({ cwd: path })} />;
+    if (setup && chat.model) return <Welcome host={host} cwd={cwd} onPick={(path) => chat.choose({ cwd: path })} />;
+    return (
+      <>
+        <div className="host-bar">
+          <HostPicker host={host} onPick={(next) => switchHost(host, next)} />
+        </div>
+        {setup ? <ConnectScreen key={host.id} host={host} /> : away ? <HostGate host={host} /> : <Loading />}
+      </>
+    );
   };
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: these are shortcuts for controls inside it
-    <div className="chat" onKeyDown={handleKey} {...fileDrop}>
+    <div className="chat" data-away={away} onKeyDown={handleKey} {...fileDrop}>
       <ChatHeader address={address} state={state} />
       <SettingsNotices host={host} cwd={cwd} />
       {body()}
       <div className="dock column">
+        {known && <HostNotice host={host} />}
         {session && state && (
           <SessionPanels key={session.id} session={session} state={state} draft={draft} focusComposer={focusComposer} />
         )}

@@ -2,6 +2,7 @@ import type { SessionState } from "@wavedeck/protocol";
 import { useAtomValue, useSetAtom } from "jotai";
 import type { ReactNode } from "react";
 import { Changes } from "../changes/entry.tsx";
+import { HostTag } from "../hosts/entry.tsx";
 import { Renames } from "../ide/slots.tsx";
 import { withKeys } from "../navigation/keys.ts";
 import { type ChatAddress, closeChat, openNewChat, screenAtom } from "../navigation/navigation.ts";
@@ -37,6 +38,7 @@ export function ChatHeader({ address, state }: { address: ChatAddress; state: Se
       <h1 className="grow truncate" title={title}>
         <Renames address={address}>{title || "Wavedeck"}</Renames>
       </h1>
+      {session && <HostTag host={host} />}
       {session && known?.worktree && <WorktreeButton session={session} worktree={known.worktree} />}
       {cwd && !known?.worktree && (
         <span className="chat-folder line muted small" title={withTilde(home, cwd)}>

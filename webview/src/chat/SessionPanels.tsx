@@ -4,6 +4,7 @@ import { type ReactNode, useState } from "react";
 import type { Draft } from "../composer/draft.ts";
 import { toTyped } from "../composer/prompt.ts";
 import { splitAtom } from "../navigation/panes.ts";
+import { useAway } from "../rpc/remotes.ts";
 import { isBusy, type Session } from "../session/session.ts";
 import { todoProgress } from "../tools/summary.ts";
 import { TodoList } from "../tools/TodoList.tsx";
@@ -29,6 +30,7 @@ export function SessionPanels({ session, state, draft, focusComposer }: SessionP
   const { todos, jobs, queue, asks } = state;
   const [ask] = asks;
   const split = useAtomValue(splitAtom);
+  const away = useAway(session.host);
   const act: Session["act"] = (method, params) => {
     focusComposer();
     return session.act(method, params);
@@ -39,7 +41,7 @@ export function SessionPanels({ session, state, draft, focusComposer }: SessionP
   };
   return (
     <>
-      <Activity state={state} onCancel={() => act("session/stop", {})} />
+      {!away && <Activity state={state} onCancel={() => act("session/stop", {})} />}
       <div className="tray">
         {todos.some(({ status }) => status !== "completed") && <Todos todos={todos} />}
         {jobs.length > 0 && (

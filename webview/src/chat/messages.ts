@@ -12,6 +12,7 @@ export const useMessages = defineMessages({
     changeFolder: (folder: string) => `Change the folder: ${folder}`,
     blocked: {
       loading: "One moment…",
+      noHost: "Waiting for the host",
       noModel: "Connect a model to start",
       noFolder: "Choose a folder to start",
       neither: "Connect a model and choose a folder to start",
@@ -48,6 +49,7 @@ export const useMessages = defineMessages({
     changeFolder: (folder) => `更换文件夹：${folder}`,
     blocked: {
       loading: "请稍候…",
+      noHost: "正在等待主机",
       noModel: "请先连接模型",
       noFolder: "请先选择项目目录",
       neither: "请先连接模型并选择文件夹",

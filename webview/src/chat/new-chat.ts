@@ -1,8 +1,9 @@
 import { type ModelRef, type PermissionMode, type Prompt, toProblem } from "@wavedeck/protocol";
 import { atom } from "jotai";
 import { draftOf } from "../composer/draft.ts";
+import { NOTHING_TYPED } from "../composer/prompt.ts";
 import { recentFoldersAtomOf, refreshRecentFolders } from "../folders/recent.ts";
-import { paneOf, replaceChat } from "../navigation/navigation.ts";
+import { openChat, paneOf, replaceChat } from "../navigation/navigation.ts";
 import { type Host, perHost } from "../rpc/host.ts";
 import { store } from "../rpc/store.ts";
 import { sessionOf } from "../session/session.ts";
@@ -97,3 +98,14 @@ class NewChat {
 }
 
 export const newChatOf = perHost((host) => new NewChat(host));
+
+/** The words go along. Files and attachments belong to their machine, and wait there. */
+export function switchHost(from: Host, to: Host): void {
+  const [left, next] = [draftOf({ host: from, sessionId: null }), { host: to, sessionId: null, token: Symbol() }];
+  const { text } = store.get(left.typedAtom);
+  if (text) {
+    left.edit((typed) => ({ ...typed, text: "" }));
+    draftOf(next).restore({ ...NOTHING_TYPED, text });
+  }
+  openChat(next);
+}

@@ -3,11 +3,13 @@ import { atom, useAtomValue } from "jotai";
 import { useLayoutEffect } from "react";
 import { type Draft, draftOf } from "../composer/draft.ts";
 import type { ChatAddress } from "../navigation/navigation.ts";
+import { useAway } from "../rpc/remotes.ts";
 import { type Session, sessionOf } from "../session/session.ts";
 import { settingsOf } from "../settings/view.ts";
 import { type Choices, newChatOf } from "./new-chat.ts";
 
-export type Blocker = "loading" | "noModel" | "noFolder" | "neither" | "folderMissing" | "elsewhere" | "unopened";
+export type Blocker =
+  "loading" | "noHost" | "noModel" | "noFolder" | "neither" | "folderMissing" | "elsewhere" | "unopened";
 
 /** One face for a new chat and for a session, so that the same composer serves both and keeps its focus. */
 export interface ChatModel {
@@ -39,9 +41,11 @@ export function useChat(address: ChatAddress): ChatModel {
   const { cwd, model, mode } = session ? (state ?? { cwd: null, model: null, mode: "default" as const }) : settings;
   const setup = useAtomValue(settingsOf(host, cwd).setupAtom);
 
+  const away = useAway(host);
+
   const findBlocker = (): Blocker | undefined => {
     if (attachProblem) return "unopened";
-    if (!setup || (session && !state)) return "loading";
+    if (!setup || (session && !state)) return away ? "noHost" : "loading";
     if (state?.activity === "elsewhere") return "elsewhere";
     if (state?.folderMissing) return "folderMissing";
     if (!model) return cwd ? "noModel" : "neither";

@@ -1,6 +1,7 @@
 import { type Problem, type Prompt, toProblem } from "@wavedeck/protocol";
 import { atom } from "jotai";
 import { upload } from "../attachments/upload.ts";
+import { HeldDraft } from "../hosts/held-draft.ts";
 import type { ChatAddress } from "../navigation/navigation.ts";
 import { PROJECT_SUFFIX } from "../navigation/project.ts";
 import { type Host, perHostAndKey } from "../rpc/host.ts";
@@ -20,11 +21,17 @@ export class Draft {
   private sending = 0;
   /** The agent may have got this after all, and ignores an id that it has seen. */
   private unconfirmed?: { id: string; content: string };
+  private readonly held?: HeldDraft;
+  private readonly heldRestored?: Promise<void>;
 
   constructor(
     private readonly host: Host,
     private readonly key: string,
   ) {
+    if (host.name !== null) {
+      this.held = new HeldDraft(host, key);
+      this.heldRestored = this.held.read().then((prompt) => void (prompt && this.restore(toTyped(prompt))));
+    }
     host.whenConnected(() => void (this.saved ? this.save() : this.load()));
     for (const type of ["pagehide", "blur"]) addEventListener(type, () => void this.save());
     addEventListener("focus", () => void this.catchUp());
@@ -82,11 +89,14 @@ export class Draft {
   }
 
   private async load(): Promise<void> {
+    await this.heldRestored;
     const stored = await this.host.request("draft/get", { key: this.key }).catch(() => null);
     if (!this.host.connected) return;
     this.saved = stored ? toTyped(stored) : NOTHING_TYPED;
-    if (store.get(this.typedAtom) === NOTHING_TYPED) store.set(this.typedAtom, this.saved);
-    else this.restore(this.saved);
+    const typed = store.get(this.typedAtom);
+    if (typed === NOTHING_TYPED) store.set(this.typedAtom, this.saved);
+    // A held draft may have grown out of the stored one.
+    else this.restore(this.held && typed.text.includes(this.saved.text) ? { ...this.saved, text: "" } : this.saved);
   }
 
   /** Takes what another view has written or sent meanwhile, unless this one holds words that are stored nowhere. */
@@ -105,12 +115,17 @@ export class Draft {
   /** The stored copy outlives a message that is still on its way. */
   private async save(): Promise<void> {
     const prompt = store.get(this.typedAtom);
-    if (!this.saved || prompt === this.saved || this.sending > 0) return;
+    if (prompt === (this.saved ?? NOTHING_TYPED) || this.sending > 0) return;
+    if (!this.saved) return this.held?.hold(prompt);
     this.saved = prompt;
-    await this.host.request("draft/set", { key: this.key, prompt }).catch(() => {
+    try {
+      await this.host.request("draft/set", { key: this.key, prompt });
+      this.held?.release();
+    } catch {
       // The text is safe in this view. A copy equals no draft, so the next edit or reconnection saves again.
       this.saved = { ...prompt };
-    });
+      this.held?.hold(prompt);
+    }
   }
 }
 

@@ -2,6 +2,7 @@ import "./connect.css";
 import { type Preset, type Provider, type ProviderDraft, presets, type Setup } from "@wavedeck/protocol";
 import { useAtomValue } from "jotai";
 import { type ReactNode, useState } from "react";
+import { CopyProviders } from "../hosts/entry.tsx";
 import type { Host } from "../rpc/host.ts";
 import { openLogin } from "../settings/open.ts";
 import { Button } from "../ui/Button.tsx";
@@ -78,6 +79,7 @@ function Catalog({ host, setup, onPick }: { host: Host; setup: Setup; onPick(sta
         <h2 className="headline">{t.connect}</h2>
         <p className="muted">{t.intro}</p>
       </div>
+      {host.name && <CopyProviders host={host} />}
       {known(
         t.yours,
         setup.providers.filter(({ saved }) => saved),

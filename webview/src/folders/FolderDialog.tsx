@@ -1,6 +1,7 @@
 import "./folders.css";
 import { useAtomValue } from "jotai";
 import { type ReactNode, useState } from "react";
+import { HostNotice } from "../hosts/entry.tsx";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import { useActions, useQuery } from "../rpc/hooks.ts";
 import type { Host } from "../rpc/host.ts";
@@ -16,11 +17,12 @@ const MOST_LISTED = 300;
 interface FolderDialogProps {
   host: Host;
   onPick(path: string): void;
+  onOtherHost?(): void;
   onClose(): void;
 }
 
 /** Browses the agent's machine, which a browser's own picker cannot. The list follows the path as it is typed. */
-export function FolderDialog({ host, onPick, onClose }: FolderDialogProps): ReactNode {
+export function FolderDialog({ host, onPick, onOtherHost, onClose }: FolderDialogProps): ReactNode {
   const t = useMessages();
   const info = useAtomValue(host.infoAtom);
   const separator = info?.platform === "win32" ? "\\" : "/";
@@ -71,7 +73,7 @@ export function FolderDialog({ host, onPick, onClose }: FolderDialogProps): Reac
   const control = useOptions(options, typed, -1);
 
   return (
-    <Dialog title={t.title} onClose={onClose}>
+    <Dialog title={host.name ? t.titleOn(host.name) : t.title} onClose={onClose}>
       <form
         className="stack"
         onSubmit={(event) => {
@@ -93,9 +95,15 @@ export function FolderDialog({ host, onPick, onClose }: FolderDialogProps): Reac
             </div>
           )}
         </div>
+        <HostNotice host={host} />
         {problem && <ProblemView problem={problem} />}
         <div className="actions">
           <span className="grow muted small">{t.hint}</span>
+          {onOtherHost && (
+            <Button variant="link" onClick={onOtherHost}>
+              {t.otherHost}
+            </Button>
+          )}
           <Button type="submit" variant="primary" disabled={!typed.trim()}>
             {t.open}
           </Button>

@@ -24,7 +24,11 @@ export function RecentFolders({ host, current, onPick }: RecentFoldersProps): Re
   const home = useAtomValue(host.infoAtom)?.home;
   const [recent, setRecent] = useAtom(recentFoldersAtomOf(host));
   // Another window may have picked one since.
-  useEffect(() => void refreshRecentFolders(host), [host]);
+  useEffect(() => {
+    const shown = new AbortController();
+    host.whenConnected(() => void refreshRecentFolders(host), shown.signal);
+    return () => shown.abort();
+  }, [host]);
   const { run, problem } = useActions();
   const pick = (path: string): void => run("pick", async () => onPick(await host.request("folder/pick", { path })));
   const forget = (path: string): void =>

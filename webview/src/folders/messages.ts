@@ -3,6 +3,8 @@ import { defineMessages } from "../i18n/messages.ts";
 export const useMessages = defineMessages({
   en: {
     title: "Choose a folder",
+    titleOn: (host: string) => `Choose a folder on ${host}`,
+    otherHost: "Another machine…",
     path: "Folder path",
     folders: "Folders",
     recent: "Recent",
@@ -15,6 +17,8 @@ export const useMessages = defineMessages({
   },
   "zh-CN": {
     title: "选择文件夹",
+    titleOn: (host) => `选择 ${host} 上的文件夹`,
+    otherHost: "其他主机…",
     path: "文件夹路径",
     folders: "文件夹",
     recent: "最近使用",

@@ -2,8 +2,10 @@ import "./history.css";
 import { useAtom, useAtomValue } from "jotai";
 import { type KeyboardEvent, type ReactNode, useEffect, useMemo, useRef } from "react";
 import { flushSync } from "react-dom";
+import { HostGate, HostNotice } from "../hosts/entry.tsx";
 import { historyLayoutAtom } from "../preferences/preferences.ts";
 import type { Host } from "../rpc/host.ts";
+import { useAway } from "../rpc/remotes.ts";
 import { TerminalPanel } from "../terminal/TerminalPanel.tsx";
 import {
   byLabel,
@@ -26,7 +28,13 @@ import { useContentSearch } from "./useContentSearch.ts";
 
 const STEPS: Record<string, number> = { ArrowLeft: -1, h: -1, ArrowRight: 1, l: 1 };
 
-export function HistoryView({ host, onLeave }: { host: Host; onLeave(): void }): ReactNode {
+interface HistoryViewProps {
+  host: Host;
+  onHost(host: Host): void;
+  onLeave(): void;
+}
+
+export function HistoryView({ host, onHost, onLeave }: HistoryViewProps): ReactNode {
   const catalog = catalogOf(host);
   useEffect(() => catalog.watch(), [catalog]);
   const sessions = useAtomValue(catalog.sessionsAtom);
@@ -54,6 +62,8 @@ export function HistoryView({ host, onLeave }: { host: Host; onLeave(): void }):
     if (settled && chosen) setChosenKey(chosen.key);
   }, [settled, chosen, setChosenKey]);
 
+  const unheard = useAway(host) && !settled;
+
   const columns: Column[] = [
     ...(grouped ? ["projects" as const] : []),
     "sessions",
@@ -72,7 +82,7 @@ export function HistoryView({ host, onLeave }: { host: Host; onLeave(): void }):
   const onKeyDown = (event: KeyboardEvent): void => {
     const target = event.target as HTMLElement;
     if (event.defaultPrevented || event.altKey || event.ctrlKey || event.metaKey) return;
-    if (target.closest("input, dialog, [role=menu], .terminal-panel")) return;
+    if (target.closest("input, dialog, [role=menu], [role=dialog], .host-gate, .host-notice, .terminal-panel")) return;
     const here = columns.findIndex((column) => target.closest(`.history-${column}`));
     const key = event.key === "Enter" && columns[here] === "projects" ? "ArrowRight" : event.key;
     const beside = here >= 0 && STEPS[key] && columns[here + STEPS[key]];
@@ -90,8 +100,9 @@ export function HistoryView({ host, onLeave }: { host: Host; onLeave(): void }):
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys of everything inside
     <div ref={root} className="history" onKeyDown={onKeyDown}>
-      <Toolbar host={host} goTo={goTo} onLeave={onLeave} />
-      <div className="history-columns" data-column={columns.includes(wanted) ? wanted : "sessions"}>
+      <Toolbar host={host} goTo={goTo} onHost={onHost} onLeave={onLeave} />
+      {unheard ? <HostGate host={host} /> : <HostNotice host={host} />}
+      <div className="history-columns" hidden={unheard} data-column={columns.includes(wanted) ? wanted : "sessions"}>
         {grouped && <ProjectColumn host={host} projects={projects} project={project} goTo={goTo} />}
         <SessionColumn host={host} project={project} rows={rows} chosen={chosen} search={search} goTo={goTo} />
         {chosen ? (

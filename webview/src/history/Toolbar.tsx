@@ -1,6 +1,7 @@
 import { historySourceNames } from "@wavedeck/protocol";
 import { useAtom, useAtomValue, useSetAtom } from "jotai";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { HostPicker } from "../hosts/entry.tsx";
 import { historyLayoutAtom, historyLayouts } from "../preferences/preferences.ts";
 import type { Host } from "../rpc/host.ts";
 import { NewTerminalButton } from "../terminal/TerminalPanel.tsx";
@@ -14,10 +15,11 @@ import { SourcesDialog } from "./SourcesDialog.tsx";
 interface ToolbarProps {
   host: Host;
   goTo(column: Column): void;
+  onHost(host: Host): void;
   onLeave(): void;
 }
 
-export function Toolbar({ host, goTo, onLeave }: ToolbarProps): ReactNode {
+export function Toolbar({ host, goTo, onHost, onLeave }: ToolbarProps): ReactNode {
   const t = useMessages();
   const [query, setQuery] = useAtom(queryAtom);
   const [source, setSource] = useAtom(sourceAtom);
@@ -93,6 +95,14 @@ export function Toolbar({ host, goTo, onLeave }: ToolbarProps): ReactNode {
         />
       </Menu>
       <span className="history-toolbar-gap" />
+      <HostPicker
+        host={host}
+        variant="quiet"
+        onPick={(next) => {
+          setProject(null);
+          onHost(next);
+        }}
+      />
       <IconButton
         icon={faults > 0 ? "warning" : "info"}
         label={faults > 0 ? t.sourcesSkipped(faults) : t.sources}

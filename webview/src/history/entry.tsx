@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { defineMessages } from "../i18n/messages.ts";
 import { withKeys } from "../navigation/keys.ts";
 import { lazyView } from "../navigation/lazy.tsx";
@@ -21,5 +21,6 @@ export function HistoryButton(): ReactNode {
 
 export function HistoryPage(): ReactNode {
   const chat = store.get(openChatAtom);
-  return <HistoryView host={chat.host} onLeave={() => openChat(chat)} />;
+  const [host, setHost] = useState(chat.host);
+  return <HistoryView key={host.id} host={host} onHost={setHost} onLeave={() => openChat(chat)} />;
 }

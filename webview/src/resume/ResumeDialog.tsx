@@ -48,7 +48,7 @@ export function ResumeDialog({ host }: { host: Host }): ReactNode {
   };
 
   return (
-    <Dialog title={t.title} className="resume" onClose={closeDialog}>
+    <Dialog title={host.name ? `${t.title} · ${host.name}` : t.title} className="resume" onClose={closeDialog}>
       <input
         className="input"
         aria-label={t.search}

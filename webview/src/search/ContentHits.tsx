@@ -2,13 +2,11 @@ import type { Snippet } from "@wavedeck/protocol";
 import { useAtomValue } from "jotai";
 import { type KeyboardEvent, type ReactNode, useId } from "react";
 import { findInSession } from "../find/find.ts";
-import { localHost } from "../rpc/hosts.ts";
 import { sessionLink } from "../session-list/link.ts";
-import { type ListedSession, listingOf, projectOf } from "../session-list/listing.ts";
+import { type ListedSession, listedSessionsAtom, listingOf, projectName, projectOf } from "../session-list/listing.ts";
 import { treeRowsAtom } from "../session-list/tree.ts";
 import { Button } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
-import { baseName } from "../ui/paths.ts";
 import { useMessages } from "./messages.ts";
 import { MOST_HITS, useContentSearch } from "./useContentSearch.ts";
 
@@ -20,9 +18,8 @@ export function ContentHits({ query }: { query: string }): ReactNode {
   const titleId = useId();
   const { hits, outcome, retry } = useContentSearch(query);
   const titlesMatch = useAtomValue(treeRowsAtom).length > 0;
-  const listing = listingOf(localHost);
   // Renames and deletions show in the hits too.
-  useAtomValue(listing.sessionsAtom);
+  useAtomValue(listedSessionsAtom);
   return (
     <section className="content-hits" aria-labelledby={titleId}>
       <h2 id={titleId} className="menu-label">
@@ -30,9 +27,9 @@ export function ContentHits({ query }: { query: string }): ReactNode {
       </h2>
       <div className="scroller">
         <ul className="plain-list" onKeyDown={moveFocus}>
-          {hits.map(({ id, snippets }) => {
-            const session = listing.get(id);
-            return session && <Hit key={id} session={session} snippets={snippets} query={query} />;
+          {hits.map(({ host, id, snippets }) => {
+            const session = listingOf(host).get(id);
+            return session && <Hit key={`${host.id} ${id}`} session={session} snippets={snippets} query={query} />;
           })}
         </ul>
         <div className="hits-note muted small" role="status">
@@ -45,6 +42,14 @@ export function ContentHits({ query }: { query: string }): ReactNode {
           {outcome?.failure !== undefined && (
             <p className="line" title={outcome.failure}>
               {t.unavailable}
+              <Button variant="link" onClick={retry}>
+                {t.retry}
+              </Button>
+            </p>
+          )}
+          {outcome && outcome.unsearched.length > 0 && (
+            <p className="line">
+              {t.unsearched(outcome.unsearched.join(", "))}
               <Button variant="link" onClick={retry}>
                 {t.retry}
               </Button>
@@ -68,7 +73,9 @@ function Hit({ session, snippets, query }: { session: ListedSession; snippets: S
           {index === 0 && (
             <span className="line">
               <span className="grow truncate">{title}</span>{" "}
-              <span className="hit-folder muted small truncate">{baseName(projectOf(session.summary))}</span>{" "}
+              <span className="hit-folder muted small truncate">
+                {projectName(session.host, projectOf(session.summary))}
+              </span>{" "}
             </span>
           )}
           <span className="snippet muted small">

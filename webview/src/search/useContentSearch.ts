@@ -1,7 +1,8 @@
 import { type Snippet, toProblem } from "@wavedeck/protocol";
 import { useAtomValue } from "jotai";
 import { useEffect, useState } from "react";
-import { localHost } from "../rpc/hosts.ts";
+import type { Host } from "../rpc/host.ts";
+import { hostsAtom } from "../rpc/remotes.ts";
 import { store } from "../rpc/store.ts";
 import { listingOf, listProgressAtom } from "../session-list/listing.ts";
 import { admittedBy, type Filter, filterAtom } from "./filter.ts";
@@ -9,10 +10,19 @@ import { admittedBy, type Filter, filterAtom } from "./filter.ts";
 const PAUSE_MS = 300;
 export const MOST_HITS = 50;
 
+interface Outcome {
+  /** Why this machine could not be searched. */
+  failure?: string;
+  /** The other machines that could not be. */
+  unsearched: string[];
+  more?: boolean;
+  incomplete?: boolean;
+}
+
 export interface ContentSearch {
-  hits: { id: string; snippets: Snippet[] }[];
+  hits: { host: Host; id: string; snippets: Snippet[] }[];
   /** Absent while the search runs. */
-  outcome?: { failure?: string; more?: boolean; incomplete?: boolean };
+  outcome?: Outcome;
 }
 
 const STARTED: ContentSearch = { hits: [] };
@@ -42,6 +52,7 @@ export function useContentSearch(query: string): ContentSearch & { retry(): void
   return { ...(latest.key === key ? latest.search : STARTED), retry: () => setAttempt(attempt + 1) };
 }
 
+/** Each host's hits show as they come, so that a slow one holds up no other. */
 async function searchContent(
   query: string,
   filter: Filter,
@@ -50,20 +61,34 @@ async function searchContent(
 ): Promise<void> {
   const searchId = crypto.randomUUID();
   const admits = admittedBy(filter);
-  const sessions = store.get(listingOf(localHost).sessionsAtom);
-  const sessionIds = sessions.filter(({ summary }) => admits(summary)).map(({ sessionId }) => sessionId);
   let hits: ContentSearch["hits"] = [];
-  localHost.on(
-    "history/hits",
-    (found) => {
-      if (found.searchId !== searchId) return;
-      hits = [...hits, ...found.hits];
-      report({ hits });
-    },
-    signal,
-  );
-  const outcome = await localHost
-    .request("history/search", { searchId, query, sources: ["wavedeck"], sessionIds, limit: MOST_HITS }, signal)
-    .catch((error: unknown) => ({ failure: toProblem(error).message }));
+  const outcome: Outcome = { unsearched: [] };
+
+  const searchHost = async (host: Host): Promise<void> => {
+    const { sessionsAtom, progressAtom } = listingOf(host);
+    const sessionIds = store.get(sessionsAtom).flatMap(({ summary }) => (admits(summary) ? summary.id : []));
+    outcome.incomplete ||= host.name !== null && host.connected && !store.get(progressAtom).complete;
+    host.on(
+      "history/hits",
+      (found) => {
+        if (found.searchId !== searchId) return;
+        const all = [...hits, ...found.hits.map(({ id, snippets }) => ({ host, id, snippets }))];
+        outcome.more ||= all.length > MOST_HITS;
+        hits = all.slice(0, MOST_HITS);
+        report({ hits });
+      },
+      signal,
+    );
+    try {
+      const params = { searchId, query, sources: ["wavedeck" as const], sessionIds, limit: MOST_HITS };
+      const { more, incomplete } = await host.request("history/search", params, signal);
+      outcome.more ||= more;
+      outcome.incomplete ||= incomplete;
+    } catch (error) {
+      if (host.name) outcome.unsearched.push(host.name);
+      else outcome.failure = toProblem(error).message;
+    }
+  };
+  await Promise.all(store.get(hostsAtom).map(searchHost));
   if (!signal.aborted) report({ hits, outcome });
 }

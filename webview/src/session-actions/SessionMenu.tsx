@@ -10,7 +10,7 @@ export function SessionMenu({ address }: { address: SessionAddress }): ReactNode
   return (
     <Menu align="end" trigger={<IconButton icon="more" label={t.actions} />}>
       <MenuItem icon="branch" label={t.fork} onSelect={() => forkSession(address)} />
-      <MenuItem icon="download" label={t.export} onSelect={() => exportSession(address)} />
+      <MenuItem icon="download" label={t.export} onSelect={() => exportSession(address, t.exportCopied)} />
     </Menu>
   );
 }

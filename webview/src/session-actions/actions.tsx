@@ -15,14 +15,16 @@ export async function forkSession({ host, sessionId }: ChatAddress, itemId?: str
   if (copy && store.get(openChatAtom) === open) openChat({ host, sessionId: copy.sessionId });
 }
 
-/** An IDE opens the Markdown in an editor; a browser downloads it. */
-export async function exportSession({ host, sessionId }: SessionAddress): Promise<void> {
+/** An IDE opens the Markdown in an editor; a browser downloads it. Another machine's is `copied` in an IDE, which can do neither. */
+export async function exportSession({ host, sessionId }: SessionAddress, copied: string): Promise<void> {
   const session = sessionOf(host, sessionId);
-  const { name, markdown, path } = (await session.act("session/export", { toFile: ide !== undefined })) ?? {};
+  const { name, markdown, path } = (await session.act("session/export", { toFile: host.ideView !== undefined })) ?? {};
+  const fail = (error: unknown): void => store.set(session.actionProblemAtom, toProblem(error));
   if (path) {
-    await host
-      .request("ide/openFile", { path })
-      .catch((error) => store.set(session.actionProblemAtom, toProblem(error)));
+    await host.request("ide/openFile", { path }).catch(fail);
+  } else if (markdown !== undefined && ide) {
+    const { announce } = await import("../worktree/outcomes.tsx");
+    await navigator.clipboard.writeText(markdown).then(() => announce(copied), fail);
   } else if (markdown !== undefined) {
     const href = URL.createObjectURL(new Blob([markdown], { type: "text/markdown" }));
     Object.assign(document.createElement("a"), { href, download: name }).click();

@@ -2,6 +2,7 @@ import "./session-list.css";
 import { useAtomValue } from "jotai";
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 import { HistoryButton } from "../history/entry.tsx";
+import { AwayHosts } from "../hosts/entry.tsx";
 import { withKeys } from "../navigation/keys.ts";
 import { lazyView } from "../navigation/lazy.tsx";
 import {
@@ -20,7 +21,7 @@ import { SearchBar } from "../search/SearchBar.tsx";
 import { SettingsButton } from "../settings/SettingsButton.tsx";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Loading } from "../ui/Loading.tsx";
-import { TrashButton } from "../worktree/entry.tsx";
+import { TrashButtons } from "../worktree/entry.tsx";
 import { foldedAtom } from "./folding.ts";
 import { wantsBeside } from "./link.ts";
 import { listedSessionsAtom, listProgressAtom, reloadSessions, waitingSessionsAtom } from "./listing.ts";
@@ -90,10 +91,11 @@ export function SessionList(): ReactNode {
           {t.newChat}
         </Button>
       </div>
+      <AwayHosts />
       <SessionTree list={list} />
       <TreeNote />
       <Hits />
-      <TrashButton />
+      <TrashButtons />
     </nav>
   );
 }
@@ -102,7 +104,7 @@ export function SessionList(): ReactNode {
 function TreeNote(): ReactNode {
   const t = useMessages();
   const { noMatch } = useSearchMessages();
-  const { complete, problem } = useAtomValue(listProgressAtom);
+  const { complete, everyHostListed, problem } = useAtomValue(listProgressAtom);
   const hasRows = useAtomValue(treeRowsAtom).length > 0;
   const hasSessions = useAtomValue(listedSessionsAtom).length > 0;
   const foldingKnown = useAtomValue(foldedAtom) !== null;
@@ -111,6 +113,7 @@ function TreeNote(): ReactNode {
   // With a search of the messages beneath, only that can tell whether nothing matches.
   if (hasRows || contentSearched) return null;
   if (!complete || !foldingKnown) return <Loading />;
+  if (!hasSessions && !everyHostListed) return null;
   return (
     <div className="empty-state" role="status">
       <p>{hasSessions ? noMatch : t.empty}</p>

@@ -1,10 +1,11 @@
-import type { SessionSummary } from "@wavedeck/protocol";
 import { useAtomValue } from "jotai";
 import { type KeyboardEvent, memo, type ReactNode, useState } from "react";
+import { StaleMark } from "../hosts/entry.tsx";
 import { formatMoment } from "../i18n/format.ts";
 import { languageAtom } from "../i18n/messages.ts";
 import { openBeside } from "../navigation/navigation.ts";
 import { renameSession } from "../rename/rename.tsx";
+import { useAway } from "../rpc/remotes.ts";
 import { deleteSession } from "../session-actions/actions.tsx";
 import { IconButton } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
@@ -52,7 +53,7 @@ export const SessionRow = memo(function SessionRow({ session, current, shown, on
       >
         <span className="grow truncate">{title}</span>{" "}
         <span className="session-mark">
-          <Mark summary={summary} shown={shown} />
+          <Mark session={session} shown={shown} />
         </span>{" "}
         <span className="session-time muted small">{formatMoment(summary.createdAt, language)}</span>
       </a>
@@ -76,13 +77,15 @@ export const SessionRow = memo(function SessionRow({ session, current, shown, on
 });
 
 /** A session in view shows its own approvals and results, so its row only says that it runs. */
-function Mark({ summary, shown }: { summary: SessionSummary; shown: boolean }): ReactNode {
+function Mark({ session, shown }: { session: ListedSession; shown: boolean }): ReactNode {
   const t = useMessages();
-  const { problem, status, unread } = summary;
+  const { problem, status, unread } = session.summary;
+  const away = useAway(session.host);
   const dot = (kind: string, label: string): ReactNode => (
     <span className={`dot ${kind}`} role="img" aria-label={label} title={label} />
   );
   if (problem) return <Icon name="error" className="danger" label={t.unreadable} />;
+  if (away && status !== "idle") return <StaleMark />;
   if (status === "waiting" && !shown) return dot("waiting", t.waiting);
   if (status !== "idle") return <Icon name="spinner" className="muted" label={t.running} />;
   return unread && !shown && dot("idle", t.unread);

@@ -1,5 +1,6 @@
 import { useAtomValue } from "jotai";
 import { type KeyboardEvent, type ReactNode, type RefObject, useCallback, useEffect, useRef } from "react";
+import { HostTag } from "../hosts/entry.tsx";
 import { hashOf, openChat, openChatAtom } from "../navigation/navigation.ts";
 import { sameChat } from "../navigation/panes.ts";
 import { shownChatsAtom } from "../navigation/shown.ts";
@@ -71,7 +72,7 @@ export function SessionTree({ list }: { list: RefObject<RowListHandle | null> })
   );
 }
 
-function GroupRow({ group: { key, folder, sessions } }: { group: Group }): ReactNode {
+function GroupRow({ group: { key, host, folder, sessions } }: { group: Group }): ReactNode {
   const t = useMessages();
   const folded = useAtomValue(foldedAtom)?.has(key);
   const handleKey = (event: KeyboardEvent): void => {
@@ -87,7 +88,7 @@ function GroupRow({ group: { key, folder, sessions } }: { group: Group }): React
       onKeyDown={handleKey}
     >
       <Icon name={folded ? "chevronRight" : "chevronDown"} className="muted" />
-      <span className="truncate">{baseName(folder) || t.unreadableGroup}</span>
+      <span className="truncate">{baseName(folder) || t.unreadableGroup}</span> <HostTag host={host} />
       <span className="muted small" aria-hidden>
         {sessions.length}
       </span>

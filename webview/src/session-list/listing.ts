@@ -6,6 +6,7 @@ import { type Host, perHost } from "../rpc/host.ts";
 import { localHost } from "../rpc/hosts.ts";
 import { hostsAtom } from "../rpc/remotes.ts";
 import { store } from "../rpc/store.ts";
+import { baseName } from "../ui/paths.ts";
 import { foldCase, normalFolder } from "./matching.ts";
 
 /** Small, so that the tree appears before the rest of a long list is read. */
@@ -29,6 +30,10 @@ export function listed(host: Host, stored: SessionSummary): ListedSession {
 /** A worktree session belongs with its repository. */
 export function projectOf({ cwd, worktree }: SessionSummary): string {
   return worktree?.repository ?? cwd;
+}
+
+export function projectName({ name }: Host, folder: string): string {
+  return name === null ? baseName(folder) : `${baseName(folder)} · ${name}`;
 }
 
 export function groupKey(host: Host, folder: string): string {

@@ -2,6 +2,7 @@ import { atom } from "jotai";
 import { ide } from "../ide/ide.ts";
 import { openChat, openChatAtom } from "../navigation/navigation.ts";
 import { sameChat } from "../navigation/panes.ts";
+import type { Host } from "../rpc/host.ts";
 import { localHost } from "../rpc/hosts.ts";
 import { store } from "../rpc/store.ts";
 import { admittedBy, filterAtom, searchTextAtom } from "../search/filter.ts";
@@ -11,6 +12,7 @@ import { foldCase } from "./matching.ts";
 
 export interface Group {
   key: string;
+  host: Host;
   /** Empty for transcripts that cannot be read. */
   folder: string;
   sessions: ListedSession[];
@@ -28,7 +30,13 @@ export const groupsAtom = atom((get): Group[] => {
   for (const session of get(listedSessionsAtom)) {
     const group = groups.get(session.group);
     if (group) group.sessions.push(session);
-    else groups.set(session.group, { key: session.group, folder: projectOf(session.summary), sessions: [session] });
+    else
+      groups.set(session.group, {
+        key: session.group,
+        host: session.host,
+        folder: projectOf(session.summary),
+        sessions: [session],
+      });
   }
   const project = ide && get(localHost.infoAtom)?.folder;
   const rank = ({ key, folder }: Group): number =>

@@ -4,9 +4,12 @@ import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
 import { newChatOf } from "../chat/new-chat.ts";
 import { extensionTabs } from "../extensions/tabs.ts";
+import { HostGate, HostNotice, HostPicker } from "../hosts/entry.tsx";
 import { openChatAtom, screenAtom } from "../navigation/navigation.ts";
 import { wideAtom } from "../navigation/shown.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
+import type { Host } from "../rpc/host.ts";
+import { useAway } from "../rpc/remotes.ts";
 import { sessionOf } from "../session/session.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
@@ -32,10 +35,15 @@ const parts: typeof extensionTabs = {
   ...extensionTabs,
 };
 
-/** The settings of the chat that the user came from. */
+/** Holds until the page is left. */
+const pickedHostAtom = atom<Host | null>(null);
+pickedHostAtom.onMount = (pick) => () => pick(null);
+
+/** The settings of the chat that the user came from, or of a new one on the host that they picked here. */
 const shownAtom = atom((get) => {
-  const { host, sessionId } = get(openChatAtom);
-  const state = sessionId === null ? null : get(sessionOf(host, sessionId).stateAtom);
+  const { host: chatHost, sessionId } = get(openChatAtom);
+  const host = get(pickedHostAtom) ?? chatHost;
+  const state = sessionId === null || host !== chatHost ? null : get(sessionOf(host, sessionId).stateAtom);
   return settingsOf(host, state && !state.folderMissing ? state.cwd : get(newChatOf(host).settingsAtom).cwd);
 });
 
@@ -45,13 +53,17 @@ export function SettingsPage(): ReactNode {
   const [section, setSection] = useAtom(sectionAtom);
   const settings = useAtomValue(shownAtom);
   const { view, problem } = useAtomValue(settings.loadedAtom);
+  const { host } = settings;
+  const pickHost = useSetAtom(pickedHostAtom);
+  const away = useAway(host);
   const wide = useAtomValue(wideAtom);
   const Part = parts[section]?.[1] ?? GlobalSection;
   return (
     <main className="settings">
       <div className="toolbar">
         {!isSettingsTab && <IconButton icon="arrowLeft" label={t.back} onClick={() => setScreen("chat")} autoFocus />}
-        <h1 className="grow">{t.title}</h1>
+        <h1 className="grow settings-title">{t.title}</h1>
+        <HostPicker host={host} variant="quiet" onPick={pickHost} />
         {settings.cwd && (
           <span className="settings-folder line muted small" title={settings.cwd}>
             <Icon name="folder" />
@@ -79,9 +91,15 @@ export function SettingsPage(): ReactNode {
         <Tabs.Content key={section} value={section} className="settings-scroll">
           <div className="settings-content">
             <h2 className="headline">{t.sections[section]}</h2>
+            {host.name && <p className="muted">{t.ofHost(host.name)}</p>}
+            {away && (view ? <HostNotice host={host} /> : <HostGate host={host} />)}
             {problem && <ProblemView problem={problem} onRetry={settings.load} />}
             {view && <SettingsProblems problems={view.setup.problems} />}
-            {view ? <Part key={settings.cwd} settings={settings} view={view} /> : !problem && <Loading />}
+            {view ? (
+              <Part key={`${host.id} ${settings.cwd}`} settings={settings} view={view} />
+            ) : (
+              !problem && !away && <Loading />
+            )}
           </div>
         </Tabs.Content>
       </Tabs.Root>

@@ -7,6 +7,7 @@ export const useMessages = defineMessages({
   en: {
     title: "Settings",
     back: "Back to the chat",
+    ofHost: (name: string) => `These are the settings of ${name}. They are stored there, and apply to its sessions.`,
     sectionList: "Sections",
     sections: {
       global: "Global",
@@ -135,6 +136,7 @@ export const useMessages = defineMessages({
   "zh-CN": {
     title: "设置",
     back: "返回对话",
+    ofHost: (name) => `这些是 ${name} 的设置，保存在该主机上，只对其上的会话生效。`,
     sectionList: "分类",
     sections: {
       global: "全局设置",

@@ -1,6 +1,7 @@
 import "./toasts.css";
 import { useAtomValue } from "jotai";
 import type { ReactNode } from "react";
+import { HostTag } from "../hosts/entry.tsx";
 import { hashOf, openBeside, openChat, screenAtom } from "../navigation/navigation.ts";
 import { stackedAtom } from "../navigation/panes.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
@@ -34,7 +35,9 @@ export function ToastStack(): ReactNode {
             <p className="truncate" title={session.summary.title}>
               {session.summary.title}
             </p>
-            <p className="muted small">{t.waitingFor[session.summary.waitingFor ?? "approval"]}</p>
+            <p className="line muted small">
+              {t.waitingFor[session.summary.waitingFor ?? "approval"]} <HostTag host={session.host} />
+            </p>
           </div>
           <Button variant="link" onClick={() => open(session)}>
             {t.view}

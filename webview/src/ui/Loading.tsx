@@ -3,7 +3,7 @@ import { Icon } from "./Icon.tsx";
 import { useMessages } from "./messages.ts";
 
 /** The outline of a conversation, with a light that sweeps over its pane. */
-export function Opening(): ReactNode {
+export function Opening({ text }: { text?: string }): ReactNode {
   const t = useMessages();
   return (
     <div className="opening loading column stack muted" role="status">
@@ -11,17 +11,17 @@ export function Opening(): ReactNode {
       <i />
       <i />
       <i />
-      {t.loading}
+      {text ?? t.loading}
     </div>
   );
 }
 
-export function Loading(): ReactNode {
+export function Loading({ text }: { text?: string }): ReactNode {
   const t = useMessages();
   return (
     <div className="empty-state loading muted" role="status">
       <Icon name="spinner" />
-      {t.loading}
+      {text ?? t.loading}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 export { default as board } from "@jetbrains/icons/activity.svg?raw";
 export { default as add } from "@jetbrains/icons/add.svg?raw";
+export { default as host } from "@jetbrains/icons/agents.svg?raw";
 export { default as arrowDown } from "@jetbrains/icons/arrow-down.svg?raw";
 export { default as arrowLeft } from "@jetbrains/icons/arrow-left.svg?raw";
 export { default as arrowRight } from "@jetbrains/icons/arrow-right.svg?raw";
