@@ -115,7 +115,7 @@ export class Agent {
     const session = openHeadless({ cwd: workdir, resume }, { overrides, answerer: onAsk });
     try {
       // Says now, not at the first message, that no model is set.
-      session.settings.target(session.transcript.state.model);
+      if (!session.state().agent) session.settings.target(session.transcript.state.model);
       await session.pluginLoader.ready;
     } catch (error) {
       await session.dispose();

@@ -1,4 +1,5 @@
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { Client } from "@wavedeck/protocol";
 import { test as base } from "vitest";
 import { Sandbox } from "../src/harness.ts";
@@ -77,3 +78,14 @@ export function channelsOf(root) {
   const open = (channel) => clients.set(channel, new Client((text) => raw(channel, text))).get(channel);
   return { open, raw, received };
 }
+
+/** Shell scripts that stand in for other programs. */
+export function install(box, scripts) {
+  const bin = join(box.root, "bin");
+  for (const [name, script] of Object.entries(scripts)) {
+    box.write({ [name]: `#!/bin/sh\n${script}\n` }, bin);
+    chmodSync(join(bin, name), 0o755);
+  }
+  box.env.PATH = [bin, "/usr/bin", "/bin"].join(delimiter);
+}
+

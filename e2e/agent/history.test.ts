@@ -1,11 +1,11 @@
-import { appendFileSync, chmodSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { describe, expect, vi } from "vitest";
 import { anyRunning } from "../../agent/src/system/process-table.ts";
 import { claude, claudeLog, claudePath, jsonl } from "../../agent/test/history/records.ts";
 import { repositoryIn } from "../src/repository.ts";
 import { Watcher } from "../src/watcher.ts";
-import { allText, channelsOf, outline, test } from "./fixtures.ts";
+import { allText, channelsOf, install, outline, test } from "./fixtures.ts";
 
 const ref = { source: "claude-code", id: "abc-1" };
 const patiently = { timeout: 20_000 };
@@ -19,16 +19,6 @@ const turn = [
 function leave(box, records = turn, cwd = box.project) {
   box.write({ [claudePath(ref.id)]: claudeLog(cwd, ...records) }, box.home);
   return join(box.home, claudePath(ref.id));
-}
-
-/** Shell scripts that stand in for other programs. */
-function install(box, scripts) {
-  const bin = join(box.root, "bin");
-  for (const [name, script] of Object.entries(scripts)) {
-    box.write({ [name]: `#!/bin/sh\n${script}\n` }, bin);
-    chmodSync(join(bin, name), 0o755);
-  }
-  box.env.PATH = [bin, "/usr/bin", "/bin"].join(delimiter);
 }
 
 async function readUntil(client, terminalId, pattern) {

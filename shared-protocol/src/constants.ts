@@ -35,3 +35,10 @@ export const historySourceNames = {
 } as const;
 export type HistorySource = keyof typeof historySourceNames;
 export const historySources = Object.keys(historySourceNames) as HistorySource[];
+
+/** Where a model is chosen, an agent stands in as the provider `agent:ID`. No provider's own id has a colon. */
+export const agentProvider = (id: string): string => `agent:${id}`;
+export const agentOf = (ref: { provider: string } | null | undefined): string | undefined =>
+  /^agent:(.+)$/s.exec(ref?.provider ?? "")?.[1];
+/** As an agent's model: whichever it is set to itself. */
+export const AGENTS_OWN_MODEL = "default";

@@ -110,8 +110,11 @@ export const historyRequests = {
   ),
   /** Sends the conversation to the fast model. */
   "history/summarize": request(ref, text),
-  /** Copies the conversation into a new session of ours. Nothing is sent until its next message. */
-  "history/continue": request({ ...ref, cwd: text }, z.object({ sessionId: Id })),
+  /**
+   * Copies the conversation into a new session of ours. Nothing is sent until its next message. With `inPlace`, the
+   * program that wrote the conversation runs that session, and takes up its own record of it.
+   */
+  "history/continue": request({ ...ref, cwd: text, inPlace: z.optional(z.boolean()) }, z.object({ sessionId: Id })),
   /** Starts the original CLI in the conversation's folder. For a terminal of ours, see `terminal/open`. */
   "history/resume": request({ ...ref, terminal: z.enum(["ide", "system"]) }, done),
 };

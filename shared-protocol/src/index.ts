@@ -1,3 +1,4 @@
+export * from "./agents.ts";
 export * from "./bridge.ts";
 export * from "./changes.ts";
 export * from "./client.ts";

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { agentRequests } from "./agents.ts";
 import { changeRequests } from "./changes.ts";
 import { historyNotifications, historyRequests } from "./history.ts";
 import { hostNotifications, IdeView, ideRequests } from "./ide.ts";
@@ -18,7 +19,7 @@ const sessionId = Id;
 const paging = { cursor: z.optional(text), limit: z.optional(z.int().check(z.gte(1), z.lte(limits.page))) };
 const flag = z.optional(z.boolean());
 const newer = { newerCursor: z.nullable(text) };
-const choices = { model: z.optional(ModelRef), mode: z.optional(Mode) };
+const choices = { model: z.optional(ModelRef), mode: z.optional(Mode), agentMode: z.optional(text) };
 
 /** What a client asks of the agent. */
 export const requests = {
@@ -116,6 +117,7 @@ export const requests = {
   "queue/take": request({ sessionId, id: Id }, Prompt),
   "job/stop": request({ sessionId, jobId: text }, done),
 
+  ...agentRequests,
   ...changeRequests,
   ...worktreeRequests,
   ...ideRequests,

@@ -16,6 +16,12 @@ export const problemCodes = [
   "stalled",
   "cutOff",
   "contextOverflow",
+  // Hosting another agent
+  "agentMissing",
+  "agentSignedOut",
+  "agentFailed",
+  "agentSilent",
+  "agentForgot",
   // How a turn ended
   "outputLimit",
   "refusal",

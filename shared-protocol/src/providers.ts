@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { AgentInfo } from "./agents.ts";
 import { apis } from "./constants.ts";
 import { Id, ProblemSchema } from "./items.ts";
 import { Mode, ModelRef } from "./session.ts";
@@ -25,6 +26,7 @@ export type ProviderDraft = z.infer<typeof ProviderDraft>;
 
 export const Setup = z.object({
   providers: z.array(Provider),
+  agents: z.array(AgentInfo),
   /** What a new session starts with. */
   model: z.nullable(ModelRef),
   mode: Mode,

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { AgentOffers } from "./agents.ts";
 import { permissionModes } from "./constants.ts";
 import { Diff, Id, Item, ProblemSchema, Prompt, Question, Todo } from "./items.ts";
 import { Worktree } from "./worktree.ts";
@@ -32,12 +33,18 @@ export const Ask = z.discriminatedUnion("type", [
     command: z.optional(z.string()),
     /** With links resolved. */
     path: z.optional(z.string()),
+    /** The arguments of a call that has neither a command nor a path. */
+    input: z.optional(z.string()),
     diff: z.optional(Diff),
     /** What "always" would allow in this folder. When empty, "always" is not on offer. */
     rules: z.array(z.string()),
+    /** The hosted agent that asks. `rules` then holds its own words for "always", and a refusal carries no reason. */
+    agent: z.optional(z.string()),
+    /** Where one call changes several files. */
+    moreDiffs: z.optional(z.array(Diff)),
   }),
   z.object({ type: z.literal("question"), id: z.string(), questions: z.array(Question) }),
-  z.object({ type: z.literal("plan"), id: z.string(), plan: z.string() }),
+  z.object({ type: z.literal("plan"), id: z.string(), plan: z.string(), agent: z.optional(z.string()) }),
 ]);
 export type Ask = z.infer<typeof Ask>;
 
@@ -75,6 +82,8 @@ export const SessionState = z.object({
   /** Null while no model is connected. */
   model: z.nullable(ModelRef),
   mode: Mode,
+  /** The hosted agent that runs the turns. `offers` is there while its process is. */
+  agent: z.nullable(z.object({ name: z.string(), mode: z.optional(z.string()), offers: z.optional(AgentOffers) })),
   /** `elsewhere`: another process is running a turn, so this one only reads. */
   activity: z.enum(["idle", "working", "compacting", "elsewhere"]),
   retry: z.nullable(Retry),

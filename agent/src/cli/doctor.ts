@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { rmSync } from "node:fs";
 import { promisify } from "node:util";
-import { toProblem } from "@wavedeck/protocol";
+import { agentOf, toProblem } from "@wavedeck/protocol";
 import { testConnection } from "../models/discover.ts";
 import { leftOut, settingsProblems } from "../sessions/setup.ts";
 import { userSettingsPath } from "../settings/file.ts";
@@ -41,6 +41,11 @@ const checks: Record<string, Check> = {
   Shell: ({ env }) => versionOf(findShell(env)),
   Search: () => versionOf(ripgrepPath()),
   async Model(settings) {
+    const agent = agentOf(settings.runner());
+    if (agent) {
+      await (await import("../engine/hosted/host.ts")).tryAgent(settings, agent, new AbortController().signal);
+      return `the agent ${agent} starts a session`;
+    }
     const target = settings.target();
     await testConnection(target, new AbortController().signal);
     return `${target.model} answers at ${target.provider} (${target.endpoint.api})`;

@@ -37,6 +37,9 @@ program
   .option("--resume <id>", "continue the session with this id")
   .option("--model <name>", "the model for this turn")
   .option("--provider <id>", "the provider for this turn, where several are connected")
+  .addOption(
+    new Option("--agent <name>", "let this installed agent run the session, such as gemini").conflicts("provider"),
+  )
   .addOption(new Option("--permission-mode <mode>", "what may run unasked").choices(permissionModes))
   .addOption(
     new Option("--worktree", "work in a new git worktree, on a branch of its own").conflicts(["continue", "resume"]),

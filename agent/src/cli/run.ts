@@ -1,5 +1,5 @@
 import { text as readAll } from "node:stream/consumers";
-import { type PermissionMode, ProblemError, toProblem } from "@wavedeck/protocol";
+import { AGENTS_OWN_MODEL, agentProvider, type PermissionMode, ProblemError, toProblem } from "@wavedeck/protocol";
 import { openHeadless, runTurn } from "../sessions/headless.ts";
 import type { Session } from "../sessions/session.ts";
 import { settingsWarnings } from "../sessions/setup.ts";
@@ -13,6 +13,7 @@ export interface RunOptions {
   resume?: string;
   model?: string;
   provider?: string;
+  agent?: string;
   permissionMode?: PermissionMode;
   cwd?: string;
   worktree?: boolean;
@@ -38,6 +39,8 @@ export async function run(prompt: string, options: RunOptions): Promise<void> {
       { overrides: { model, provider, permissionMode } },
     );
     session = opened;
+    if (options.agent)
+      await opened.configure({ model: { provider: agentProvider(options.agent), model: model ?? AGENTS_OWN_MODEL } });
     for (const { message } of settingsWarnings(opened.settings)) reporter.warn(message);
     opened.feed.listen((event) => reporter.show(event));
     void endRequested().then((code) => {

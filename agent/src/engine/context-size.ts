@@ -9,7 +9,8 @@ export type Preamble = Omit<ModelRequest, "messages">;
 /** The size of the next request: the server's last count, plus an estimate of what came after. */
 export function contextTokens(preamble: Preamble, context: Context): number {
   const { entries, compaction } = context;
-  const last = entries.findLastIndex((entry) => entry.type === "assistant" && entry.stop !== "broken");
+  // Neither a broken reply nor a hosted agent's has a count.
+  const last = entries.findLastIndex((entry) => entry.type === "assistant" && entry.usage.input > 0);
   const reply = entries[last];
   // A reply kept through a compaction was counted with the history that is now gone.
   if (reply?.type !== "assistant" || last < (compaction?.kept ?? 0)) {

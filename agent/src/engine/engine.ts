@@ -28,6 +28,12 @@ export interface Editor {
 /** Called after the user steers or changes the mode. Gives an answer if that leaves nothing to ask. */
 export type Overtaken = () => Promise<Answer | undefined>;
 
+/**
+ * Records what happened to files since the last time. It is the work of calls that we did not run only where `calls`
+ * name the file. `upcoming` are files that are about to be written.
+ */
+export type Checkpoint = (calls: () => Access[], upcoming: string[]) => Promise<void>;
+
 /** What a session lends its engine for one turn. */
 export interface Turn {
   sessionId: string;
@@ -52,8 +58,8 @@ export interface Turn {
   /** The permissions at this moment. */
   policy(): Policy;
   setMode(mode: PermissionMode): Promise<void>;
-  /** Rejects when the turn is stopped. */
-  ask(ask: Ask, overtaken?: Overtaken): Promise<Answer>;
+  /** Rejects when the turn is stopped, or the question withdrawn. */
+  ask(ask: Ask, overtaken?: Overtaken, withdrawn?: AbortSignal): Promise<Answer>;
   hasSteering(): boolean;
   /** Moves steering messages from the queue into the conversation. */
   takeSteering(): Promise<void>;
@@ -61,7 +67,11 @@ export interface Turn {
 
 /** Answers the conversation as it stands. A turn that cannot finish throws a `ProblemError`. */
 export interface Engine {
-  run(turn: Turn, target: Target): Promise<void>;
-  /** A capability: an engine that manages its own context leaves it out. */
-  compact?(turn: Turn, target: Target, focus: string): Promise<void>;
+  run(turn: Turn): Promise<void>;
+  /** The rest are capabilities. This is the model that we call ourselves, and so can measure and steer. */
+  target?: Target;
+  /** An engine that manages its own context leaves it out. */
+  compact?(turn: Turn, focus: string): Promise<void>;
+  /** Whether a message that begins with `/name` is a command of the engine's own. */
+  ownsCommand?(name: string): boolean;
 }

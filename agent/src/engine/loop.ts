@@ -1,4 +1,4 @@
-import { ProblemError } from "@wavedeck/protocol";
+import { agentOf, ProblemError } from "@wavedeck/protocol";
 import { ContextOverflow } from "../models/errors.ts";
 import type { Target } from "../settings/types.ts";
 import { toolSpec } from "../tools/index.ts";
@@ -20,20 +20,24 @@ import { toolsFor } from "./toolbox.ts";
 const MOST_REPEATS = 12;
 
 const PLAN_ON = "Plan mode is on. Investigate and change nothing. When you have a plan, present it with ExitPlanMode.";
+const TAKING_OVER =
+  "Another agent gave the last replies, with its own tools. Use only the tools that you have, and read a file before you edit it.";
 const PLAN_OFF = "Plan mode is off. You may make changes.";
 
-export const builtInEngine: Engine = {
-  async run(turn, target) {
+export const builtInEngine = (target: Target): Engine => ({
+  target,
+
+  async run(turn) {
     const role = await roleFor(turn);
     await untilHooksAgree(turn, () => converse(turn, target, role));
   },
 
-  async compact(turn, target, focus) {
+  async compact(turn, focus) {
     if (!(await compact(turn, target, preambleFor(turn, await roleFor(turn)), focus))) {
       throw new ProblemError("nothingToCompact", "There is nothing to compact yet.");
     }
   },
-};
+});
 
 /** Who the model is in a conversation, and what it can call. */
 export interface Role {
@@ -100,6 +104,10 @@ function compactedInVain({ context: { compaction, entries } }: Turn, threshold: 
 /** News goes at the end of the conversation, where it leaves the cached beginning alone. */
 async function addNotes(turn: Turn): Promise<void> {
   const notes = turn.workbench.takeJobNews();
+  const last = turn.context.entries.findLast(
+    (entry) => entry.type === "assistant" || (entry.type === "note" && entry.text === TAKING_OVER),
+  );
+  if (last?.type === "assistant" && agentOf(last.origin)) notes.push(TAKING_OVER);
   const planning = turn.policy().mode === "plan";
   const told = turn.context.entries.findLast(
     (entry) => entry.type === "note" && [PLAN_ON, PLAN_OFF].includes(entry.text),

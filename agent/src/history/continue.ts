@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { rm } from "node:fs/promises";
-import type { Item, ItemOf } from "@wavedeck/protocol";
+import { AGENTS_OWN_MODEL, agentProvider, type Item, type ItemOf } from "@wavedeck/protocol";
 import { toMessages } from "../engine/messages.ts";
 import { estimateTokens } from "../models/tokens.ts";
 import type { Secrets } from "../system/secrets.ts";
@@ -17,21 +17,21 @@ export interface Handover {
   /** The name of the program that held the conversation. */
   program: string;
   items: Item[];
+  /** The program's own session, if it is to go on with the conversation itself. */
+  link?: { agent: string; sessionId: string };
 }
 
 /** Writes a new session that begins with the conversation. If that is too long, its first turn compacts it. */
 export async function continueHere(
-  { title, program, items }: Handover,
+  { title, program, items, link }: Handover,
   cwd: string,
   secrets: Secrets,
 ): Promise<string> {
   const masked = <T>(value: T): T =>
     JSON.parse(JSON.stringify(value, (_, each) => (typeof each === "string" ? secrets.mask(each) : each)));
   const note = `The conversation so far took place in ${program}, with its tools. Use only the tools that you have now. The files may have changed since, so read one before you edit it.`;
-  const entries: ContextEntry[] = [
-    ...toEntries(items.map(masked), program),
-    { type: "note", ...stampNow(), text: note },
-  ];
+  const stamp = stampNow();
+  const entries: ContextEntry[] = [...toEntries(items.map(masked), program), { type: "note", ...stamp, text: note }];
 
   // The engine measures a conversation by the count of its last reply.
   const last = entries.findLastIndex(({ type }) => type === "assistant");
@@ -39,10 +39,14 @@ export async function continueHere(
   const tokens = estimateTokens(toMessages({ entries: entries.slice(0, last + 1) }));
   if (reply?.type === "assistant") reply.usage = { ...noUsage, input: tokens, estimated: true };
 
+  const hosted = link && {
+    model: { provider: agentProvider(link.agent), model: AGENTS_OWN_MODEL },
+    agentLink: { ...link, cwd, upTo: stamp.id },
+  };
   const transcript = Transcript.create(randomUUID(), cwd, {});
   await transcript.lock();
   try {
-    const state = { ...transcript.state, title: masked(title), context: { tokens, estimated: true } };
+    const state = { ...transcript.state, title: masked(title), context: { tokens, estimated: true }, ...hosted };
     const all: Entry[] = [...entries, { type: "state", at: Date.now(), state }];
     for (let start = 0; start < all.length; start += WRITE_ENTRIES) {
       await transcript.append(...all.slice(start, start + WRITE_ENTRIES));

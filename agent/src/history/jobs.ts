@@ -57,10 +57,12 @@ export const jobs = {
   summarize: async (ref: HistoryRef, { signal }: Job): Promise<string> =>
     summarize(ref, (await reader.open(ref)).items, new Settings(), signal),
 
-  async continue({ cwd, ...ref }: Params<"history/continue">, _: Job): Promise<string> {
+  async continue({ cwd, inPlace, ...ref }: Params<"history/continue">, _: Job): Promise<string> {
     const folder = realFolder(cwd);
     const { session, items } = await reader.open(ref);
-    const handover = { title: session.title, program: historySourceNames[ref.source], items };
+    // Each program loads a conversation by the name that it resumes it by, which for OpenClaw is not its id.
+    const link = inPlace ? { agent: ref.source, sessionId: session.resume?.at(-1) ?? ref.id } : undefined;
+    const handover = { title: session.title, program: historySourceNames[ref.source], items, link };
     return (await import("./continue.ts")).continueHere(handover, folder, new Settings(folder).secrets);
   },
 };

@@ -4,6 +4,7 @@ import { browseFolder, forgetFolder, pickFolder, recentFolders } from "../sessio
 import { readDraft, readPreferences, saveDraft, savePreference } from "../sessions/view-store.ts";
 import { realFolder } from "../system/folder.ts";
 import { version } from "../system/version.ts";
+import { agentHandlers } from "./agent-handlers.ts";
 import { changeHandlers } from "./change-handlers.ts";
 import { type Handlers, inSession, upToDate } from "./handler.ts";
 import { historyHandlers } from "./history-handlers.ts";
@@ -17,6 +18,7 @@ const window = () => import("../transcripts/window.ts");
 const attachments = () => import("../transcripts/attachments.ts");
 
 export const handlers: Handlers = {
+  ...agentHandlers,
   ...changeHandlers,
   ...historyHandlers,
   ...remoteHandlers,
@@ -103,7 +105,7 @@ export const handlers: Handlers = {
   ),
   "session/send": inSession(({ runner }, { prompt, id, steer }) => runner.send(prompt, { id, steer })),
   "session/stop": inSession(({ runner }) => runner.stop()),
-  "session/configure": inSession((session, { model, mode }) => session.configure({ model, mode })),
+  "session/configure": inSession((session, choices) => session.configure(choices)),
   "session/answer": inSession(({ asks }, { askId, answer }) => asks.answer(askId, answer)),
   "queue/steer": inSession(({ runner }, { id }) => runner.steer(id)),
   "queue/take": inSession(({ runner }, { id }) => runner.take(id)),

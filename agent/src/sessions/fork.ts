@@ -38,6 +38,7 @@ export async function forkSession(source: Transcript, itemId?: string): Promise<
         cwd: undefined,
         worktree: state.worktree,
         setup: undefined,
+        agentLink: undefined,
         redo: undefined,
         title,
         queue: [],

@@ -1,13 +1,15 @@
 import { existsSync } from "node:fs";
 import type { Answer, Ask, ItemPage, Job, ModelRef, SessionState, SessionSummary } from "@wavedeck/protocol";
-import { limits, ProblemError } from "@wavedeck/protocol";
+import { agentOf, limits, ProblemError } from "@wavedeck/protocol";
 import { contextLimit } from "../engine/context-limit.ts";
 import type { Editor } from "../engine/engine.ts";
 import type { HookEvent } from "../extensions/hooks/events.ts";
 import { fireHooks } from "../extensions/hooks/fire.ts";
+import type { AgentHost } from "../engine/hosted/host.ts";
 import type { Plugin } from "../extensions/plugins/plugin.ts";
 import { followPolicy } from "../organisation/follow.ts";
 import type { Policy } from "../permissions/types.ts";
+import { agentNamed, definedAgents } from "../settings/agents.ts";
 import { Resolver } from "../settings/resolver.ts";
 import { Settings } from "../settings/settings.ts";
 import type { Overrides } from "../settings/types.ts";
@@ -38,7 +40,7 @@ export interface SessionOptions {
   editorFor?(cwd: string): Editor | undefined;
 }
 
-export type Choices = Pick<SavedState, "model" | "mode">;
+export type Choices = Pick<SavedState, "model" | "mode" | "agentMode">;
 
 /** One conversation in this process: what it is set to, and how views see it. Its runner does the work. */
 export class Session {
@@ -53,6 +55,8 @@ export class Session {
   recorder?: Recorder;
   /** Whether the SessionStart hooks have run in this process. */
   greeted = false;
+  /** Made by the first turn that another agent runs. */
+  agentHost?: AgentHost;
   private readonly overrides: Overrides;
   private readonly leavePolicy: () => void;
   private readonly outputFolder: string;
@@ -119,10 +123,17 @@ export class Session {
   }
 
   async configure(choices: Choices): Promise<void> {
-    const { model, mode } = choices;
+    const { model, mode, agentMode } = choices;
     this.reloadSettings();
     if (model) assertConnected(this.settings, model);
-    await this.runner.save(() => ({ ...(model && { model }), ...(mode && { mode }) }));
+    const before = this.settings.runner(this.transcript.state.model);
+    if (agentMode && !model) await this.agentHost?.conversationWith(before)?.setMode(agentMode);
+    await this.runner.save(() => ({
+      ...(model && { model }),
+      ...(mode && { mode }),
+      // One agent's mode means nothing to the next.
+      ...((agentMode || (model && model.provider !== before?.provider)) && { agentMode }),
+    }));
     // What the user picks now beats what the program was started with.
     if (model) Object.assign(this.overrides, { model: undefined, provider: undefined });
     if (mode) this.overrides.permissionMode = undefined;
@@ -196,19 +207,24 @@ export class Session {
 
   state(): SessionState {
     const { title, queue, todos, usage, context, worktree, changeCount, redo, ...chosen } = this.transcript.state;
-    const model = this.settings.model(chosen.model);
+    const model = this.settings.runner(chosen.model);
+    const id = agentOf(model);
+    const hosted = this.agentHost?.conversationWith(model);
+    const name = id && (definedAgents(this.settings).find((agent) => agent.id === id)?.name ?? id);
+    const limit = model && !id ? contextLimit(this.settings.target(chosen.model)) : 0;
     return {
       cwd: this.cwd,
       title,
       model,
       mode: this.settings.resolver.mode(chosen.mode),
+      agent: name ? { name, mode: hosted?.mode?.current ?? chosen.agentMode, offers: hosted?.offers } : null,
       ...this.runner.progress,
       asks: this.asks.open,
       queue,
       todos,
       jobs: this.jobs,
       usage,
-      context: { ...context, limit: model ? contextLimit(this.settings.target(chosen.model)) : 0 },
+      context: { ...context, limit, ...hosted?.context },
       worktree,
       changeCount,
       canRedo: redo !== undefined,
@@ -243,7 +259,7 @@ export class Session {
     await this.runner.stop();
     if (this.runner.result && !ended)
       await this.fireBetweenTurns("SessionEnd", { end_source: "exit", reason: "other" }).catch(() => {});
-    await this.workbench.dispose();
+    await Promise.all([this.workbench.dispose(), this.agentHost?.end()]);
     const { stored, state } = this.transcript;
     if (!stored && state.worktree) await (await import("./worktrees/create.ts")).discardUnused(state.worktree);
   }
@@ -267,7 +283,9 @@ export class Session {
 }
 
 export function assertConnected(settings: Settings, { provider }: ModelRef): void {
-  if (!settings.connections.some(({ id }) => id === provider)) {
+  const agent = agentOf({ provider });
+  if (agent) agentNamed(settings, agent);
+  else if (!settings.connections.some(({ id }) => id === provider)) {
     throw new ProblemError("noModel", `The provider "${provider}" is not connected.`);
   }
 }

@@ -2,6 +2,7 @@ import type { FileLayer, ModelInfo, Params, Problem, ProviderDraft, SettingChang
 import { ProblemError, toProblem } from "@wavedeck/protocol";
 import { ruleProblem } from "../permissions/rules.ts";
 import { readSettingsFile, userSettingsPath } from "../settings/file.ts";
+import { installedAgents } from "../settings/installed-agents.ts";
 import { parseKey } from "../settings/keys.ts";
 import { type Connection, readSavedProviders, sameOrigin, storeProvider, withKnownKey } from "../settings/providers.ts";
 import { Settings } from "../settings/settings.ts";
@@ -39,7 +40,13 @@ export function setupOf(settings = new Settings()): Setup {
     const all = unlisted ? [{ id: model.model }, ...models] : models;
     return { id, name, api, baseURL: secrets.mask(baseURL), keyVariable, saved, hasKey: Boolean(apiKey), models: all };
   });
-  return { providers, model, mode: settings.resolver.mode(), problems: settingsProblems(settings) };
+  return {
+    providers,
+    agents: installedAgents(settings),
+    model: settings.runner(),
+    mode: settings.resolver.mode(),
+    problems: settingsProblems(settings),
+  };
 }
 
 /** Saves, unless a new rule could not be understood. */
@@ -116,6 +123,7 @@ export async function saveProvider({ provider, models, model: typed }: Params<"p
   await changeSettings("user", [
     { key: "provider", action: "set", value: provider.id },
     { key: "model", action: "set", value: model },
+    { key: "agent", action: "reset" },
   ]);
 }
 

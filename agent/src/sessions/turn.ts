@@ -2,6 +2,7 @@ import { setMaxListeners } from "node:events";
 import {
   type Answer,
   type Ask,
+  agentOf,
   type PermissionMode,
   type Problem,
   ProblemError,
@@ -10,11 +11,11 @@ import {
   type Usage,
 } from "@wavedeck/protocol";
 import type { Editor, Engine, LiveRows, Overtaken, Turn } from "../engine/engine.ts";
+import type { Keeper } from "../engine/hosted/host.ts";
 import { builtInEngine } from "../engine/loop.ts";
 import type { Plugin } from "../extensions/plugins/plugin.ts";
 import type { Access, Policy } from "../permissions/types.ts";
 import type { Settings } from "../settings/settings.ts";
-import type { Target } from "../settings/types.ts";
 import type { Workbench } from "../tools/workbench.ts";
 import { attachmentPath } from "../transcripts/attachments.ts";
 import { type Context, extendContext } from "../transcripts/context.ts";
@@ -41,6 +42,21 @@ const WARM_UP_AFTER_MS = 200;
 
 type Work = () => Promise<void>;
 
+async function recorderOf(session: Session): Promise<Recorder> {
+  const changes = await import("./changes/recorder.ts");
+  session.recorder ??= new changes.Recorder();
+  return session.recorder;
+}
+
+/** It outlives the turn, and so holds only the session. */
+const keeperOf = (session: Session): Keeper => ({
+  state: () => session.transcript.state,
+  save: (change) => session.transcript.saveState(() => change),
+  runsOn: ({ provider }) => session.settings.runner(session.transcript.state.model)?.provider === provider,
+  changed: () => session.changed(),
+  watchFiles: async (turn, author) => (await recorderOf(session)).watch(turn, author),
+});
+
 /** One turn, from the message that starts it to its last entry. It is what the engine sees of the session. */
 export class LiveTurn implements Turn {
   readonly sessionId: string;
@@ -55,8 +71,7 @@ export class LiveTurn implements Turn {
   flushed?: Promise<void>;
   private readonly controller = new AbortController();
   readonly signal = this.controller.signal;
-  private readonly engine: Engine = builtInEngine;
-  private target?: Target;
+  private engine?: Engine;
   private text = "";
   private usage = noUsage;
   private closed = false;
@@ -89,34 +104,44 @@ export class LiveTurn implements Turn {
       this.workbench.forgetFiles();
       return () => this.hooks.aroundClear(() => this.record({ type: "clear", ...stampNow(id) }));
     }
-    const target = this.settings.target(this.session.transcript.state.model);
-    this.target = target;
+    const engine = await this.chooseEngine();
+    this.engine = engine;
     // Throws if the deny rules cannot be read.
     this.policy();
-    if (command.type === "compact") {
-      const { compact } = this.engine;
+    if (command.type === "compact" && !engine.ownsCommand?.("compact")) {
+      const { compact } = engine;
       if (!compact || !this.session.transcript.stored)
         throw new ProblemError("nothingToCompact", "There is nothing to compact.");
       await this.open(id);
-      return () => compact(this, target, command.focus);
+      return () => compact(this, command.focus);
     }
-    const entry = await userEntry(message, this, target);
+    const entry = await userEntry(message, this, engine.target);
     const { setup } = this.session.transcript.state;
-    if (setup || this.hooks.precedeMessage) return this.afterSetup(setup, message, target);
+    if (setup || this.hooks.precedeMessage) return this.afterSetup(setup, message, engine);
     this.flushed = (await this.session.transcript.appendEagerly(entry)).flushed;
     this.flushed.catch(() => this.stop());
-    return () => this.answer(target);
+    return () => this.answer(engine);
   }
 
-  private answer(target: Target): Promise<void> {
+  private async chooseEngine(): Promise<Engine> {
+    const { session, settings } = this;
+    const { transcript } = session;
+    const model = settings.runner(transcript.state.model);
+    if (!model || !agentOf(model)) return builtInEngine(settings.target(transcript.state.model));
+    const { AgentHost } = await import("../engine/hosted/host.ts");
+    session.agentHost ??= new AgentHost(keeperOf(session));
+    return session.agentHost.engine(settings, model, this.cwd);
+  }
+
+  private answer(engine: Engine): Promise<void> {
     // A program's turn is often its only one, and should not pay for a snapshot that it may never need.
     if (!this.session.options.answerer)
-      setTimeout(async () => (await this.recorder()).warmUp(this.cwd), WARM_UP_AFTER_MS).unref();
-    return this.engine.run(this, target).catch((error) => this.hooks.failed(error));
+      setTimeout(async () => (await recorderOf(this.session)).warmUp(this.cwd), WARM_UP_AFTER_MS).unref();
+    return engine.run(this).catch((error) => this.hooks.failed(error));
   }
 
   /** The message waits in the queue while a new worktree is set up or hooks run, and stays there if that fails. */
-  private async afterSetup(command: string | undefined, message: Queued, target: Target): Promise<Work> {
+  private async afterSetup(command: string | undefined, message: Queued, engine: Engine): Promise<Work> {
     const { transcript, runner } = this.session;
     const { id } = stampNow();
     await transcript.saveState(({ title, queue }) => ({
@@ -135,11 +160,11 @@ export class LiveTurn implements Turn {
       await this.hooks.submit(message, () =>
         runner.inOrder(async () => {
           if (transcript.state.queue.some((queued) => queued.id === message.id))
-            await this.record(await userEntry(message, this, target));
+            await this.record(await userEntry(message, this, engine.target));
         }),
       );
       // The user may have taken it back.
-      if (this.knows(message.id)) await this.answer(target);
+      if (this.knows(message.id)) await this.answer(engine);
     };
   }
 
@@ -172,7 +197,7 @@ export class LiveTurn implements Turn {
 
   /** Refuses a message while its sender still has it, if no context could hold its text. */
   assertFits({ prompt }: Queued): void {
-    if (this.target) assertFits(prompt.text, this.target);
+    if (this.engine?.target) assertFits(prompt.text, this.engine.target);
   }
 
   result(problem: Problem | undefined): TurnResult {
@@ -201,13 +226,9 @@ export class LiveTurn implements Turn {
   report: Turn["report"] = (patch) => this.session.runner.report(patch);
 
   async track<T>(access: Access, run: () => Promise<T>): Promise<T> {
-    return access.kind === "read" || access.kind === "none" ? run() : (await this.recorder()).track(this, access, run);
-  }
-
-  private async recorder(): Promise<Recorder> {
-    const changes = await import("./changes/recorder.ts");
-    this.session.recorder ??= new changes.Recorder();
-    return this.session.recorder;
+    return access.kind === "read" || access.kind === "none"
+      ? run()
+      : (await recorderOf(this.session)).track(this, access, run);
   }
 
   editor(): Editor | undefined {
@@ -230,12 +251,17 @@ export class LiveTurn implements Turn {
     return this.session.configure({ mode });
   }
 
-  async ask(ask: Ask, overtaken?: Overtaken): Promise<Answer> {
+  async ask(ask: Ask, overtaken?: Overtaken, withdrawn?: AbortSignal): Promise<Answer> {
     const { asks, options, transcript } = this.session;
     this.editor()
       ?.attention(this.sessionId, transcript.state.title)
       .catch(() => {});
-    const answer = await asks.ask(ask, this.signal, overtaken, options.answerer);
+    const answer = await asks.ask(
+      ask,
+      withdrawn ? AbortSignal.any([this.signal, withdrawn]) : this.signal,
+      overtaken,
+      options.answerer,
+    );
     return answer.type === "answers"
       ? { ...answer, answers: answer.answers.map((text) => this.settings.secrets.mask(text)) }
       : answer;
@@ -246,7 +272,7 @@ export class LiveTurn implements Turn {
   }
 
   async takeSteering(): Promise<void> {
-    const { target } = this;
+    const target = this.engine?.target;
     if (!target) return;
     for (const message of this.steering()) {
       await this.hooks.steer(message, () =>

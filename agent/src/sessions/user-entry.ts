@@ -19,7 +19,7 @@ const MOST_LISTED = 200;
 type Included = NonNullable<EntryOf<"user">["included"]>[number];
 
 /** A message with its files read in. One that no context could hold is refused before it can clog the session. */
-export async function userEntry({ id, prompt }: Queued, turn: Turn, target: Target): Promise<EntryOf<"user">> {
+export async function userEntry({ id, prompt }: Queued, turn: Turn, target?: Target): Promise<EntryOf<"user">> {
   if (prompt.files?.length) await saveEditors(turn, "read");
   const included = await Promise.all([
     ...(prompt.files ?? []).map((file) => includeFile(file, turn)),
@@ -27,7 +27,7 @@ export async function userEntry({ id, prompt }: Queued, turn: Turn, target: Targ
   ]);
   const entry: EntryOf<"user"> = { type: "user", ...stampNow(id), prompt, ...(included.length > 0 && { included }) };
   try {
-    assertFits(toMessages({ entries: [entry] }), target);
+    if (target) assertFits(toMessages({ entries: [entry] }), target);
   } catch (error) {
     turn.workbench.forgetFiles();
     throw error;

@@ -1,5 +1,6 @@
 import { Mode } from "@wavedeck/protocol";
 import * as z from "zod/mini";
+import { AgentSetting } from "./shapes/agents.ts";
 import { HookGroup } from "./shapes/hooks.ts";
 import { Marketplace } from "./shapes/marketplaces.ts";
 import { LspServer, McpServer } from "./shapes/servers.ts";
@@ -42,6 +43,8 @@ export const definitions = {
   language: { schema: Text, about: "The language of replies, as any text. The default follows the system." },
   provider: { schema: Text, about: "The id of the connected provider that serves the model.", power },
   model: { schema: Text, about: "The model of every session in which none was picked." },
+  agent: { schema: Text, about: "The installed agent that runs sessions in place of that model.", power },
+  "agents.*": { schema: AgentSetting, about: "A program that speaks the Agent Client Protocol.", power },
   fastModel: { schema: Text, about: "The model for light work. The default is the main model." },
   maxInputTokens: { schema: Count, about: "The context limit of models that have none of their own." },
   "models.*.maxInputTokens": { schema: Count, about: "This model's context limit." },

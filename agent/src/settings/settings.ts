@@ -1,6 +1,7 @@
-import { type ModelRef, type Problem, ProblemError, settingsDefaults } from "@wavedeck/protocol";
+import { agentOf, type ModelRef, type Problem, ProblemError, settingsDefaults } from "@wavedeck/protocol";
 import { Secrets } from "../system/secrets.ts";
 import { storedAccount } from "./account.ts";
+import { hostedModel } from "./agents.ts";
 import { Connections } from "./connections.ts";
 import type { Entry } from "./interpret.ts";
 import { knownKeys } from "./known-keys.ts";
@@ -26,7 +27,7 @@ export class Settings {
 
   constructor(
     readonly cwd?: string,
-    private readonly overrides: Overrides = {},
+    readonly overrides: Overrides = {},
   ) {
     this.resolver = new Resolver(cwd, overrides);
     this.snapshot = this.resolver.env();
@@ -76,13 +77,19 @@ export class Settings {
   /** The model that `/model NAME` means. */
   named(model: string, chosen?: ModelRef): ModelRef {
     if (!model) throw new ProblemError("invalid", "Name the model, as in /model NAME.");
-    const provider = this.providerFor(model, this.model(chosen)?.provider ?? this.resolver.get("provider")?.value);
+    const provider = this.providerFor(model, this.runner(chosen)?.provider ?? this.resolver.get("provider")?.value);
     if (!provider) throw new ProblemError("noModel", this.whyNoModel(chosen));
     return { provider, model };
   }
 
+  /** What answers in a session: a hosted agent, or else a model. */
+  runner(chosen?: ModelRef): ModelRef | null {
+    return hostedModel(this, chosen) ?? this.model(chosen);
+  }
+
   /** The model for a session, given what was picked in it, if anything. Null if its provider is not connected. */
   model(chosen?: ModelRef): ModelRef | null {
+    if (agentOf(chosen)) return this.model();
     const { overrides } = this;
     const set = this.resolver.get("model");
     const model = overrides.model ?? chosen?.model ?? set?.value;
@@ -147,7 +154,7 @@ export class Settings {
   }
 
   /** A program that names a provider, an address or a key wants no request to go anywhere else. */
-  private get fixedProvider(): string | undefined {
+  get fixedProvider(): string | undefined {
     const { provider, baseURL, apiKey } = this.overrides;
     return provider ?? (baseURL || apiKey ? GATEWAY : undefined);
   }

@@ -22,7 +22,7 @@ const WRAPPER = [
 ].join("; ");
 
 /** How long the last output may take while something still holds the pipe. */
-const DRAIN_MS = 200;
+export const DRAIN_MS = 200;
 /** How long a process may clean up before it is killed. */
 const GRACE_MS = 500;
 const GRACE_CHECK_MS = 25;
@@ -38,7 +38,7 @@ function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
-function atMost(ms: number, event: Promise<unknown>): Promise<void> {
+export function atMost(ms: number, event: Promise<unknown>): Promise<void> {
   return new Promise((resolve) => {
     // After a busy spell timers fire before waiting input is read; the immediate lets it in.
     const timer = setTimeout(() => setImmediate(resolve), ms);
@@ -47,6 +47,15 @@ function atMost(ms: number, event: Promise<unknown>): Promise<void> {
       resolve();
     });
   });
+}
+
+export async function killGroups(leader: number): Promise<void> {
+  const groups = groupsUnder(leader);
+  for (const group of groups) signalGroup(group, "SIGTERM");
+  const deadline = performance.now() + GRACE_MS;
+  do await sleep(GRACE_CHECK_MS);
+  while (performance.now() < deadline && anyRunning(groups));
+  for (const group of [...groups, ...groupsUnder(leader)]) signalGroup(group, "SIGKILL");
 }
 
 /** A shell command and all that it starts, with no terminal and no input. */
@@ -101,7 +110,7 @@ export class ProcessTree {
 
   kill(): Promise<void> {
     this.killing ??= this.group.then(async (group) => {
-      if (group && !this.isGone) await (windows ? this.killOnWindows(group) : this.killGroups(group));
+      if (group && !this.isGone) await (windows ? this.killOnWindows(group) : killGroups(group));
     });
     return this.killing;
   }
@@ -119,15 +128,6 @@ export class ProcessTree {
       if (errorCode(error) !== "E2BIG") throw error;
       throw new Error("The command is longer than the system allows. Put it in a file and run that.");
     }
-  }
-
-  private async killGroups(leader: number): Promise<void> {
-    const groups = groupsUnder(leader);
-    for (const group of groups) signalGroup(group, "SIGTERM");
-    const deadline = performance.now() + GRACE_MS;
-    do await sleep(GRACE_CHECK_MS);
-    while (performance.now() < deadline && anyRunning(groups));
-    for (const group of [...groups, ...groupsUnder(leader)]) signalGroup(group, "SIGKILL");
   }
 
   /** taskkill follows Windows' own parent links, which Git Bash breaks whenever it starts one of its programs. */

@@ -41,6 +41,10 @@ export const SavedState = z.object({
   /** Only what the user picked in this session; otherwise the settings decide. */
   model: z.optional(ModelRef),
   mode: z.optional(Mode),
+  /** One of the hosted agent's own modes. */
+  agentMode: z.optional(z.string()),
+  /** That agent's own session, which holds the conversation up to this entry, and its answer to it. */
+  agentLink: z.optional(z.object({ agent: z.string(), sessionId: z.string(), cwd: z.string(), upTo: z.string() })),
   worktree: z.optional(Worktree),
   /** The command that a new worktree has yet to run. */
   setup: z.optional(z.string()),

@@ -40,7 +40,10 @@ export class Transcript {
   static create(
     id: string,
     cwd: string,
-    { headless, ...choices }: Pick<SavedState, "model" | "mode" | "worktree" | "setup"> & Pick<Header, "headless">,
+    {
+      headless,
+      ...choices
+    }: Pick<SavedState, "model" | "mode" | "agentMode" | "worktree" | "setup"> & Pick<Header, "headless">,
   ): Transcript {
     const header: Header = { type: "session", version: FORMAT_VERSION, cwd, at: Date.now(), headless };
     return new Transcript(id, header, { ...initialState, ...choices });

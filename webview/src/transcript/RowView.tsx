@@ -132,7 +132,7 @@ function Aside(props: { row: Row; icon: IconName; label: string; text: string; s
   );
 }
 
-const QUIET: ProblemCode[] = ["stopped", "interrupted", "nothingToCompact"];
+const QUIET: ProblemCode[] = ["stopped", "interrupted", "nothingToCompact", "agentForgot"];
 const NOT_HELPED_BY_CONTINUING: ProblemCode[] = [
   "noModel",
   "contextOverflow",

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { setImmediate as breathe } from "node:timers/promises";
 import { toProblem } from "@wavedeck/protocol";
-import type { Turn } from "../../engine/engine.ts";
+import type { Checkpoint, Turn } from "../../engine/engine.ts";
 import { readContent, sameContent } from "../../git/content.ts";
 import { type Difference, type Snapshot, Snapshots } from "../../git/snapshots.ts";
 import { entryAt, isWithin, realPath } from "../../permissions/paths.ts";
@@ -63,13 +63,47 @@ export class Recorder {
         (writes.files.includes(path) || writes.folders.some((folder) => isWithin(folder, path)));
       const changes = new Changes((path) => (command === undefined || isOwn(path) ? undefined : command.slice(0, 200)));
       // The call has run, and its result must reach the model even if it cannot be undone.
-      await this.gather(turn, changes, direct, start)
+      await this.gather(turn, changes, direct, start, start && (await this.snapshot(turn)))
         .catch((error) => this.complain(turn, error))
         .finally(() => running.delete(call));
       if (command !== undefined) doubtArrivals(changes.files, began, command);
-      if (changes.files.length + changes.huge.length > 0)
-        await turn.record({ type: "changes", ...stampNow(), files: changes.files, huge: changes.huge });
+      await changes.record(turn);
     }
+  }
+
+  /** For an agent that runs its own tools, and tells of each only once it has begun. */
+  async watch(turn: Turn, author: string): Promise<Checkpoint> {
+    let start = await this.snapshot(turn);
+    let named = new Map<string, ReturnType<typeof readContent>>();
+    let began = Date.now();
+    return async (calls, upcoming) => {
+      const at = Date.now();
+      const direct = [...named].map(([path, before]) => ({ path, before, after: readContent(path) }));
+      const end = await this.snapshot(turn);
+      const accesses = calls();
+      const writes = (await Promise.all(accesses.map((access) => writesOf(access, turn)))).flatMap(
+        (each) => each ?? [],
+      );
+      const brief = Date.now() - began < BRIEF_MS;
+      const isOwn = (path: string): boolean =>
+        writes.some(
+          ({ files, folders }) => files.includes(path) || (brief && folders.some((folder) => isWithin(folder, path))),
+        );
+      const suspect = turn.settings.secrets.mask(
+        accesses.findLast((access) => access.kind === "command")?.command ?? author,
+      );
+      const changes = new Changes((path) => (isOwn(path) ? undefined : suspect.slice(0, 200)));
+      await this.gather(turn, changes, direct, start, end).catch((error) => this.complain(turn, error));
+      // Snapshots leave out ignored files and those outside the folder.
+      const watched = new Set([...upcoming.map((path) => realPath(path)), ...named.keys()]);
+      const seen = new Map(direct.map(({ path, after }) => [path, after]));
+      named = new Map(
+        [...watched].slice(0, MOST_NAMED).map((path) => [path, seen.has(path) ? seen.get(path) : readContent(path)]),
+      );
+      doubtArrivals(changes.files, began, suspect);
+      [start, began] = [end, at];
+      await changes.record(turn);
+    };
   }
 
   private async gather(
@@ -77,12 +111,12 @@ export class Recorder {
     changes: Changes,
     direct: ({ path: string } & Partial<Difference>)[],
     start?: Snapshot,
+    end?: Snapshot,
   ): Promise<void> {
     for (const { path, before, after } of direct) {
       if (before !== undefined && after !== undefined) await changes.add({ path, before, after });
       else if (after === null || (entryAt(path) && !entryAt(path)?.isDirectory())) changes.huge.push(path);
     }
-    const end = start && (await this.snapshot(turn));
     if (!start || !end) return;
     for (const path of end.leftOut)
       if (!start.leftOut.has(path) && !changes.huge.includes(path)) changes.huge.push(path);
@@ -144,5 +178,10 @@ class Changes {
     if (this.files.length >= MOST_FILES) throw new Error(`one command changed more than ${MOST_FILES} files.`);
     this.files.push({ path, before: store(before), after: store(after), uncertain: this.doubt(path) });
     await breathe();
+  }
+
+  async record(turn: Turn): Promise<void> {
+    const { files, huge } = this;
+    if (files.length + huge.length > 0) await turn.record({ type: "changes", ...stampNow(), files, huge });
   }
 }

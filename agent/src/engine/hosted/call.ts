@@ -1,0 +1,136 @@
+import type { ToolCallUpdate } from "@agentclientprotocol/sdk";
+import type { Diff, ToolDetail } from "@wavedeck/protocol";
+import { type Fields, isFields } from "../../models/json.ts";
+import type { Access } from "../../permissions/types.ts";
+import { resolvePath } from "../../system/paths.ts";
+import type { Secrets } from "../../system/secrets.ts";
+import { clipDiff, diffOf } from "../../tools/files/diff.ts";
+import { stampNow } from "../../transcripts/entries.ts";
+
+const HARMLESS = ["read", "search", "think", "fetch", "switch_mode"];
+
+const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
+
+/** A tool call of an agent's, in the terms of our own tools as far as they fit. */
+export class HostedCall {
+  /** Of the reply that will hold it. */
+  readonly entryId = stampNow().id;
+  asking = false;
+  private reported: Omit<ToolCallUpdate, "toolCallId"> = {};
+  /** Agents replace a call's diff with its result, though the user still wants to see it. */
+  private changes: { path: string; oldText?: string | null; newText: string }[] = [];
+
+  constructor(private readonly cwd: string) {}
+
+  /** What an update leaves out stays as it was. */
+  merge(update: ToolCallUpdate): void {
+    Object.assign(this.reported, Object.fromEntries(Object.entries(update).filter(([, value]) => value != null)));
+    const changes = update.content?.filter((part) => part.type === "diff");
+    if (changes?.length) this.changes = changes;
+  }
+
+  get status(): ToolCallUpdate["status"] {
+    return this.reported.status;
+  }
+
+  get mayWrite(): boolean {
+    return !HARMLESS.includes(this.reported.kind ?? "other");
+  }
+
+  get paths(): string[] {
+    const named = [...this.changes, ...(this.reported.locations ?? [])].map(({ path }) => path);
+    const all = [...named, this.argument("file_path", "filePath", "filepath", "path") ?? ""].filter(Boolean);
+    return [...new Set(all.map((path) => resolvePath(this.cwd, path)))];
+  }
+
+  get written(): string[] {
+    return this.changes.length > 0 || ["edit", "delete", "move"].includes(this.reported.kind ?? "") ? this.paths : [];
+  }
+
+  /** The command line, where the agent gave it as such. A title is only words about it. */
+  get command(): string | undefined {
+    if (this.reported.kind !== "execute") return undefined;
+    const { command } = this.raw;
+    if (!Array.isArray(command)) return this.argument("command", "cmd");
+    return command.length === 3 && /^-l?c$/.test(command[1]) ? String(command[2]) : undefined;
+  }
+
+  /** Our rules judge a command as if it began in the session's folder. */
+  get runsElsewhere(): boolean {
+    return resolvePath(this.cwd, this.argument("cwd", "workdir", "dir_path", "directory") ?? ".") !== this.cwd;
+  }
+
+  get plan(): string | undefined {
+    return this.reported.kind === "switch_mode" ? (this.argument("plan") ?? (this.text || undefined)) : undefined;
+  }
+
+  get accesses(): Access[] {
+    const { command, written } = this;
+    if (command !== undefined) return [{ kind: "command", command }];
+    if (written.length > 0) return written.map((path) => ({ kind: "write", path }));
+    return ["read", "search"].includes(this.reported.kind ?? "")
+      ? this.paths.map((path) => ({ kind: "read", path }))
+      : [];
+  }
+
+  get title(): string {
+    return this.reported.title ?? "";
+  }
+
+  get tool(): { name: string; input: Fields } {
+    const { raw, title, plan } = this;
+    const { kind, name } = this.reported;
+    const [file_path] = this.paths;
+    const [pattern, url] = [this.argument("pattern", "query"), this.argument("url")];
+    if (kind === "execute") return { name: "Bash", input: { command: this.command ?? title } };
+    if (kind === "read" && file_path) return { name: "Read", input: { file_path } };
+    if (kind === "edit" && file_path) {
+      return { name: this.changes[0] && !this.changes[0].oldText ? "Write" : "Edit", input: { file_path } };
+    }
+    if (kind === "search" && pattern) return { name: "Grep", input: { pattern, path: this.argument("path") } };
+    if (kind === "fetch" && url) return { name: "WebFetch", input: { url } };
+    if (plan) return { name: "ExitPlanMode", input: { plan } };
+    return name ? { name, input: { title, ...raw } } : { name: title.slice(0, 200) || (kind ?? "Tool"), input: raw };
+  }
+
+  get text(): string {
+    const parts = (this.reported.content ?? []).flatMap((part) =>
+      part.type === "content" && part.content.type === "text" ? [part.content.text] : [],
+    );
+    const { rawOutput } = this.reported;
+    const { output, formatted_output = output, error } = fieldsOf(rawOutput);
+    const fallback = [rawOutput, formatted_output, error].find((each) => typeof each === "string");
+    return parts.join("\n") || (fallback ?? "");
+  }
+
+  diffs(secrets: Secrets): Diff[] {
+    const byPath = Map.groupBy(this.changes, ({ path }) => resolvePath(this.cwd, path));
+    return [...byPath].map(([path, changes]) => {
+      const parts = changes.map(({ oldText, newText }) =>
+        diffOf({ path, text: oldText ?? "", bytes: undefined }, newText, secrets),
+      );
+      const sum = (side: "added" | "removed"): number => parts.reduce((total, part) => total + part[side], 0);
+      const created = changes.every(({ oldText }) => !oldText);
+      return {
+        path,
+        created,
+        added: sum("added"),
+        removed: sum("removed"),
+        hunks: parts.flatMap(({ hunks }) => hunks),
+      };
+    });
+  }
+
+  detail(secrets: Secrets): ToolDetail | undefined {
+    const [diff] = this.diffs(secrets);
+    return diff && { diff: clipDiff(diff) };
+  }
+
+  private get raw(): Fields {
+    return fieldsOf(this.reported.rawInput);
+  }
+
+  private argument(...names: string[]): string | undefined {
+    return names.map((name) => this.raw[name]).find((value): value is string => typeof value === "string" && !!value);
+  }
+}

@@ -1,0 +1,151 @@
+import { setImmediate as nextTick } from "node:timers/promises";
+import { stripVTControlCharacters } from "node:util";
+import * as acp from "@agentclientprotocol/sdk";
+import { type ProblemCode, ProblemError, toProblem } from "@wavedeck/protocol";
+import { type AgentDefinition, HOSTED_VARIABLE } from "../../settings/agents.ts";
+import type { Settings } from "../../settings/settings.ts";
+import type { Env } from "../../settings/types.ts";
+import { Child } from "../../system/child.ts";
+import { MASK, type Secrets } from "../../system/secrets.ts";
+import { version } from "../../system/version.ts";
+import { wire } from "./wire.ts";
+
+const START_SECONDS = 60;
+const KEPT_OUTPUT = 16_000;
+const SHOWN_OUTPUT = 2000;
+const AUTH_REQUIRED = -32000;
+
+export interface Launch {
+  agent: AgentDefinition;
+  program: string;
+  cwd: string;
+  env: Env;
+}
+
+export interface Listener {
+  update(notification: acp.SessionNotification): void;
+  permission(request: acp.RequestPermissionRequest, signal: AbortSignal): Promise<acp.RequestPermissionResponse>;
+}
+
+/** What it would have in a terminal, and the settings' variables, but none of our own and no key from our files. */
+export function environmentOf(agent: AgentDefinition, { env, secrets }: Settings): Env {
+  const handed = Object.entries(env)
+    .filter(([name]) => !name.startsWith("WAVE_"))
+    .map(([name, value = ""]) => [name, secrets.mask(value) === MASK ? process.env[name] : value]);
+  return { ...Object.fromEntries(handed), [HOSTED_VARIABLE]: "1", ...agent.env };
+}
+
+/** An agent's process and the connection to it. Whatever goes wrong with it becomes a problem that quotes its output. */
+export class AgentProgram {
+  capabilities: acp.AgentCapabilities = {};
+  lastHeard = performance.now();
+  private readonly child: Child;
+  private readonly connection: acp.ClientConnection;
+  private authMethods: acp.AuthMethod[] = [];
+  private output = "";
+  private failure?: ProblemError;
+
+  constructor(
+    readonly launch: Launch,
+    private readonly secrets: Secrets,
+    listener: Listener,
+  ) {
+    this.child = new Child(launch.program, launch.agent.args, launch);
+    const keep = (text: string): void => {
+      this.output = (this.output + text).slice(-KEPT_OUTPUT);
+    };
+    this.child.stderr.setEncoding("utf8").on("data", keep);
+    const stream = wire(this.child.stdout, this.child.stdin, {
+      message: () => {
+        this.lastHeard = performance.now();
+      },
+      junk: (line) => line && keep(`${line}\n`),
+      broken: (cause) => this.fail("agentFailed", cause),
+    });
+    this.connection = acp
+      .client({ name: "wavedeck" })
+      .onNotification("session/update", ({ params }) => listener.update(params))
+      .onRequest("session/request_permission", ({ params, signal }) => listener.permission(params, signal))
+      .connect(stream);
+    void this.child.ended.then(async (how) => {
+      // Its last messages are still on their way through the connection.
+      await nextTick();
+      this.fail("agentFailed", how);
+    });
+  }
+
+  get alive(): boolean {
+    return this.failure === undefined;
+  }
+
+  async initialize(): Promise<void> {
+    const { protocolVersion, agentCapabilities, authMethods } = await this.request("initialize", {
+      protocolVersion: acp.PROTOCOL_VERSION,
+      clientInfo: { name: "wavedeck", title: "Wavedeck", version },
+    });
+    if (protocolVersion !== acp.PROTOCOL_VERSION) {
+      throw this.fail("agentFailed", `speaks version ${protocolVersion} of the protocol, not ${acp.PROTOCOL_VERSION}`);
+    }
+    this.capabilities = agentCapabilities ?? {};
+    this.authMethods = authMethods ?? [];
+  }
+
+  /** Ends the agent if it says nothing for `seconds` on end, not counting the time in which it is `excused`. */
+  async request<M extends acp.AgentRequestMethod>(
+    method: M,
+    params: acp.AgentRequestParamsByMethod[M],
+    { seconds = START_SECONDS, excused = (): boolean => false } = {},
+  ): Promise<acp.AgentRequestResponsesByMethod[M]> {
+    const limit = this.launch.agent.silenceSeconds ?? seconds;
+    // Counted in ticks, as the clock also runs while a laptop sleeps.
+    const tick = Math.min(1, limit / 4);
+    let [quiet, heard] = [0, this.lastHeard];
+    const watchdog = setInterval(() => {
+      quiet = excused() || heard !== this.lastHeard ? 0 : quiet + tick;
+      heard = this.lastHeard;
+      if (quiet >= limit) this.fail("agentSilent", `said nothing for ${limit} s, and was ended`);
+    }, tick * 1000);
+    try {
+      return await this.connection.agent.request(method, params);
+    } catch (error) {
+      throw this.failure ?? this.refusal(error);
+    } finally {
+      clearInterval(watchdog);
+      // An answer can overtake the updates that were sent before it.
+      await nextTick();
+    }
+  }
+
+  cancel(sessionId: string): void {
+    this.connection.agent.notify("session/cancel", { sessionId }).catch(() => {});
+  }
+
+  /** Resolves when the process and all that it started are gone. */
+  end(): Promise<void> {
+    this.fail("agentFailed", "was ended");
+    return this.child.kill();
+  }
+
+  private fail(code: ProblemCode, cause: string): ProblemError {
+    this.failure ??= this.problem(code, `${cause}.`);
+    this.connection.close(this.failure);
+    void this.child.kill();
+    return this.failure;
+  }
+
+  private refusal(error: unknown): ProblemError {
+    const { code, data } = error as Partial<acp.RequestError>;
+    const words = `${toProblem(error).message} ${data ? JSON.stringify(data) : ""}`.trim().slice(0, SHOWN_OUTPUT);
+    if (code !== AUTH_REQUIRED) return this.problem("agentFailed", `reports: ${words}`);
+    const { login } = this.launch.agent;
+    const ways = this.authMethods.map(({ name, description }) => description || name).join("; ");
+    const advice = login ? `Run \`${login}\` in a terminal to sign in.` : ways && `Its ways to sign in: ${ways}.`;
+    return this.problem("agentSignedOut", `is not signed in (${words}). ${advice}`.trim());
+  }
+
+  private problem(code: ProblemCode, sentence: string): ProblemError {
+    const output = this.secrets.mask(stripVTControlCharacters(this.output)).trim().slice(-SHOWN_OUTPUT);
+    const quote = output && `\n\nIts last output:\n${output.toWellFormed()}`;
+    return new ProblemError(code, this.secrets.mask(`${this.launch.agent.name} ${sentence}`) + quote);
+  }
+}
