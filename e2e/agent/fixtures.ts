@@ -88,4 +88,3 @@ export function install(box, scripts) {
   }
   box.env.PATH = [bin, "/usr/bin", "/bin"].join(delimiter);
 }
-

@@ -186,7 +186,9 @@ test.for([
   expect(lastPrompt(box)).toEqual(traits.length > 0 ? [expect.stringContaining("Heard one"), "two"] : ["two"]);
 });
 
-test("an agent on PATH is found, becomes the default, gets none of our keys and resumes from History", async ({ box }) => {
+test("an agent on PATH is found, becomes the default, gets none of our keys and resumes from History", async ({
+  box,
+}) => {
   install(box, { "claude-agent-acp": `exec "${process.execPath}" "${smallAgentPath}"` });
   box.write({ [claudePath("abc-1")]: claudeLog(box.project, "Why is it slow?", "An index is missing.") }, box.home);
   box.writeSettings({ env: { OPENAI_API_KEY: "sk-from-our-settings", COLOUR: "teal" } });
@@ -199,7 +201,12 @@ test("an agent on PATH is found, becomes the default, gets none of our keys and 
   const ref = { source: "claude-code", id: "abc-1", cwd: box.project, inPlace: true };
   const chat = await Watcher.attach(client, (await client.request("history/continue", ref)).sessionId);
   await chat.turn("more");
-  expect(outline(chat)).toEqual(["user: Why is it slow?", "text: An index is missing.", "user: more", "text: Heard more"]);
+  expect(outline(chat)).toEqual([
+    "user: Why is it slow?",
+    "text: An index is missing.",
+    "user: more",
+    "text: Heard more",
+  ]);
   expect(agentLog(box, "session/load")).toMatchObject([{ sessionId: "abc-1" }]);
   expect(lastPrompt(box)).toEqual(["more"]);
   const [{ env }] = agentLog(box, "start");

@@ -39,9 +39,9 @@ export async function run(prompt: string, options: RunOptions): Promise<void> {
       { overrides: { model, provider, permissionMode } },
     );
     session = opened;
+    for (const { message } of settingsWarnings(opened.settings)) reporter.warn(message);
     if (options.agent)
       await opened.configure({ model: { provider: agentProvider(options.agent), model: model ?? AGENTS_OWN_MODEL } });
-    for (const { message } of settingsWarnings(opened.settings)) reporter.warn(message);
     opened.feed.listen((event) => reporter.show(event));
     void endRequested().then((code) => {
       signalCode = code;

@@ -3,9 +3,9 @@ import type { Answer, Ask, ItemPage, Job, ModelRef, SessionState, SessionSummary
 import { agentOf, limits, ProblemError } from "@wavedeck/protocol";
 import { contextLimit } from "../engine/context-limit.ts";
 import type { Editor } from "../engine/engine.ts";
+import type { AgentHost } from "../engine/hosted/host.ts";
 import type { HookEvent } from "../extensions/hooks/events.ts";
 import { fireHooks } from "../extensions/hooks/fire.ts";
-import type { AgentHost } from "../engine/hosted/host.ts";
 import type { Plugin } from "../extensions/plugins/plugin.ts";
 import { followPolicy } from "../organisation/follow.ts";
 import type { Policy } from "../permissions/types.ts";

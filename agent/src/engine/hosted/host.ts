@@ -191,12 +191,13 @@ export class AgentHost {
     const message = news.entries.findLast((entry) => entry.type === "user") as EntryOf<"user">;
     const history = historyBlocks({ ...news, entries: news.entries.filter((entry) => entry !== message) });
     const blocks = messageBlocks(message, conversation.program.capabilities.promptCapabilities?.image ?? false);
+    const upTo = news.entries.at(-1)?.id;
     const [, name] = /^\/(\S+)/.exec(message.prompt.text) ?? [];
     if (!conversation.offers.commands.some((command) => command.name === name)) {
-      return { blocks: [...history, ...blocks], upTo: message.id };
+      return { blocks: [...history, ...blocks], upTo };
     }
     // An agent sees a command only at the very start, so the history waits for the next message.
-    return { blocks: [...blocks.slice(-1), ...blocks.slice(0, -1)], upTo: history.length > 0 ? undefined : message.id };
+    return { blocks: [...blocks.slice(-1), ...blocks.slice(0, -1)], upTo: history.length > 0 ? undefined : upTo };
   }
 }
 
