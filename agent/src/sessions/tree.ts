@@ -55,7 +55,11 @@ export class Tree {
 
   /** The mark lies beside the transcript, which opening a session should not change. */
   join(id: string): void {
-    if (!existsSync(joinedPath(id))) writePrivate(joinedPath(id), "");
+    try {
+      if (!existsSync(joinedPath(id))) writePrivate(joinedPath(id), "");
+    } catch {
+      // On a full or read-only disk the session can still be read.
+    }
     void this.announce(id);
   }
 
