@@ -10,10 +10,19 @@ export type Loose<T> = T extends (infer Element)[]
 export const isFields = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
-/** Undefined when the text is not JSON. */
+/** Far deeper values would overflow the stack when they are stored. */
+const DEEPEST = 200;
+
+const nestsWithin = (value: unknown, levels: number): boolean =>
+  typeof value !== "object" ||
+  value === null ||
+  (levels > 0 && Object.values(value).every((inner) => nestsWithin(inner, levels - 1)));
+
+/** Undefined when the text is not JSON, or nests too deeply. */
 export function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text);
+    const value: unknown = JSON.parse(text);
+    return text.length < 2 * DEEPEST || nestsWithin(value, DEEPEST) ? value : undefined;
   } catch {
     return undefined;
   }
@@ -25,7 +34,5 @@ export const isJsonObject = (text: string): boolean => isFields(parseJson(text))
 export function toWellFormedJson(value: unknown): string {
   const json = JSON.stringify(value);
   if (!/\\ud[89a-f]/.test(json)) return json;
-  return JSON.stringify(value, (_, field) =>
-    typeof field === "string" ? field.replace(/\p{Surrogate}/gu, "\ufffd") : field,
-  );
+  return JSON.stringify(value, (_, field) => (typeof field === "string" ? field.toWellFormed() : field));
 }
