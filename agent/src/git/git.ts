@@ -56,16 +56,21 @@ export const records = (output: string | Buffer): string[] => String(output).spl
 
 /** Runs git and returns its output without the last newline. Any exit code but 0 is a failure. */
 export async function git(folder: string, ...args: string[]): Promise<string> {
-  const { simpleGit } = await import("simple-git");
+  const [{ simpleGit }, { findProgram }] = await Promise.all([import("simple-git"), import("../system/programs.ts")]);
+  const binary = findProgram("git");
+  if (!binary) throw noGit();
   try {
     const repository = simpleGit(folder, {
+      binary,
+      // Otherwise it refuses a path with brackets, such as Program Files (x86).
+      unsafe: { allowUnsafeCustomBinary: true },
       errors: (error, { exitCode, stdErr, stdOut }) =>
         error ?? (exitCode === 0 ? undefined : Buffer.concat([...stdErr, ...stdOut])),
     });
     return (await repository.raw(args)).replace(/\n$/, "");
   } catch (error) {
     const { message } = error as Error;
-    throw /spawn git ENOENT/.test(message) ? noGit() : gitProblem(message.trim() || `git ${args[0]} failed.`);
+    throw gitProblem(message.trim() || `git ${args[0]} failed.`);
   }
 }
 

@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { homedir } from "node:os";
 import { ProblemError } from "@wavedeck/protocol";
-import { findProgram } from "../terminal/launch.ts";
+import { findProgram } from "../system/programs.ts";
 import type { Address } from "./address.ts";
 import { failureOf } from "./failures.ts";
 import { MARK } from "./layout.ts";

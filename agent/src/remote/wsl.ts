@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { findProgram } from "../terminal/launch.ts";
+import { findProgram } from "../system/programs.ts";
 import { WSL_PREFIX } from "./address.ts";
 
 /** Container tools keep distributions of their own, in which nobody works. */

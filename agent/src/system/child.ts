@@ -48,7 +48,12 @@ export class Child {
     if (!pid) return;
     if (!windows) return killGroups(pid);
     await new Promise((resolve) =>
-      execFile("taskkill", ["/T", "/F", "/PID", `${pid}`], { windowsHide: true }, resolve),
+      execFile(
+        `${process.env.SystemRoot}\\System32\\taskkill.exe`,
+        ["/T", "/F", "/PID", `${pid}`],
+        { windowsHide: true },
+        resolve,
+      ),
     );
   }
 }

@@ -1,8 +1,7 @@
 import { homedir, userInfo } from "node:os";
-import { delimiter, isAbsolute } from "node:path";
 import { type HistorySession, historySourceNames, ProblemError } from "@wavedeck/protocol";
-import which from "which";
 import { isFolder, realFolder } from "../system/folder.ts";
+import { findProgram } from "../system/programs.ts";
 
 /** A program that is known to exist, to run in a folder that is known to exist. */
 export interface Launch {
@@ -20,12 +19,6 @@ export const launchEnv = (): NodeJS.ProcessEnv => ({
   ...process.env,
   ...(windows && { NoDefaultCurrentDirectoryInExePath: "1" }),
 });
-
-/** A relative entry of the PATH would run whatever the project keeps under that name. */
-export function findProgram(name: string): string | null {
-  const path = (process.env.PATH ?? "").split(delimiter).filter(isAbsolute).join(delimiter);
-  return path ? which.sync(name, { path, nothrow: true }) : null;
-}
 
 /** Fails, before anything has started, with what is missing. */
 export function resumeLaunch({ source, cwd, resume }: HistorySession): Launch & { line: string } {
