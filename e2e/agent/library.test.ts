@@ -97,3 +97,22 @@ test("the shipped types check a program, with no other package installed", async
   const tsc = join(repositoryRoot, "node_modules/typescript/bin/tsc");
   expect(await finished(box.spawn(process.execPath, [tsc]))).toMatchObject({ code: 0, stdout: "" });
 });
+
+test("subagentHeaders reach the requests of that type alone, over defaultHeaders", async ({ box, model }) => {
+  const delegate = (subagent_type) => call("Agent", { subagent_type, prompt: "Task" });
+  model.script(delegate("explore"), "Found", delegate("Plan"), "Planned");
+  const seen = await runProgram(
+    box,
+    `const seen = [];
+     const agent = await Agent.create({
+       fetch: (url, init) => (seen.push(["X-Shared", "X-Type"].map((name) => new Headers(init.headers).get(name))), fetch(url, init)),
+       defaultHeaders: { "X-Shared": "base" },
+       subagentHeaders: { Explore: { "x-shared": "own", "X-Type": "Explore" } },
+     });
+     await agent.sendMessage("Go");
+     await agent.destroy();
+     return seen;`,
+  );
+  const base = ["base", null];
+  expect(seen).toEqual([base, ["own", "Explore"], base, base, base]);
+});

@@ -8,6 +8,7 @@ export * from "./history.ts";
 export * from "./ide.ts";
 export * from "./items.ts";
 export * from "./limits.ts";
+export * from "./markdown.ts";
 export * from "./methods.ts";
 export * from "./plugins.ts";
 export * from "./presets.ts";

@@ -53,7 +53,7 @@ export type Question = z.infer<typeof Question>;
 export const ToolDetail = z.object({
   diff: z.optional(Diff),
   exitCode: z.optional(z.number()),
-  /** Lines read, or files or lines found. */
+  /** Lines read, files or lines found, or a subagent's calls. */
   count: z.optional(z.number()),
   todos: z.optional(z.array(Todo)),
   answers: z.optional(z.array(z.object({ question: z.string(), answer: z.string() }))),
@@ -66,6 +66,8 @@ export type ToolOutcome = z.infer<typeof ToolOutcome>;
 
 const id = z.string();
 const text = z.string();
+/** The row of the subagent or skill that this one is nested under. */
+const parent = z.optional(z.string());
 
 /** A hook shows only while it is slow, or when it has failed, objected or has something to say. */
 export const HookReport = {
@@ -84,11 +86,12 @@ export const MemoryReport = {
 /** One row of a conversation. */
 export const Item = z.discriminatedUnion("type", [
   z.object({ type: z.literal("user"), id, at: z.number(), prompt: Prompt }),
-  z.object({ type: z.literal("text"), id, text, streaming: z.optional(z.boolean()) }),
-  z.object({ type: z.literal("reasoning"), id, text, streaming: z.optional(z.boolean()) }),
+  z.object({ type: z.literal("text"), id, parent, text, streaming: z.optional(z.boolean()) }),
+  z.object({ type: z.literal("reasoning"), id, parent, text, streaming: z.optional(z.boolean()) }),
   z.object({
     type: z.literal("tool"),
     id,
+    parent,
     name: z.string(),
     /** As the model sent it, so of any shape; empty while it streams. File contents are left to the diff. */
     input: z.record(z.string(), z.unknown()),

@@ -5,6 +5,7 @@ import { historyNotifications, historyRequests } from "./history.ts";
 import { hostNotifications, IdeView, ideRequests } from "./ide.ts";
 import { Attachment, Id, Prompt } from "./items.ts";
 import { limits } from "./limits.ts";
+import { markdownRequests } from "./markdown.ts";
 import { pluginRequests } from "./plugins.ts";
 import { ModelInfo, ProviderDraft, Setup } from "./providers.ts";
 import { remoteNotifications, remoteRequests } from "./remote.ts";
@@ -121,6 +122,7 @@ export const requests = {
   ...changeRequests,
   ...worktreeRequests,
   ...ideRequests,
+  ...markdownRequests,
   ...settingsRequests,
   ...pluginRequests,
   ...historyRequests,

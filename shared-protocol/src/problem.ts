@@ -29,6 +29,8 @@ export const problemCodes = [
   "looping",
   "hookStopped",
   "hookRefused",
+  "commandFailed",
+  "untrustedSkill",
   "compactionFailed",
   "nothingToCompact",
   "stopped",

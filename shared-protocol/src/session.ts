@@ -29,6 +29,8 @@ export const Ask = z.discriminatedUnion("type", [
     type: z.literal("approval"),
     id: z.string(),
     tool: z.string(),
+    /** The type of the subagent that asks. */
+    subagent: z.optional(z.string()),
     reason: ApprovalReason,
     command: z.optional(z.string()),
     /** With links resolved. */

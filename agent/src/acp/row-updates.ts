@@ -37,6 +37,8 @@ export class RowUpdates {
 
   private showItem(item: Item, when: "applied" | "earlier"): void {
     if (item.type === "text" || item.type === "reasoning") {
+      // A subagent speaks to the agent, not to the user.
+      if (item.parent) return;
       const sent = this.texts.get(item.id)?.sent ?? 0;
       this.texts.set(item.id, { type: item.type, sent });
       this.append(item.id, item.text.slice(sent));

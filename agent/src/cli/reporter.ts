@@ -30,16 +30,18 @@ export class Reporter {
   }
 
   private showItem(item: Item): void {
-    if (item.type === "text" && this.live) this.print(item.id, item.text.slice(this.printed.get(item.id)));
+    if (item.type === "text" && this.live && !item.parent)
+      this.print(item.id, item.text.slice(this.printed.get(item.id)));
     if (item.type === "compaction" && this.live) this.line("· Compacted the conversation");
     if (item.type === "hook" && item.outcome !== "running") this.warn(describeHook(item));
+    if (item.type === "notice" && item.problem.code === "untrustedSkill") this.warn(item.problem.message);
     if (item.type !== "tool") return;
-    const { command, file_path, pattern } = item.input;
-    const call = `${item.name} ${String(command ?? file_path ?? pattern ?? "")
+    const { command, file_path, pattern, skill, description } = item.input;
+    const call = `${item.name} ${String(command ?? file_path ?? pattern ?? skill ?? description ?? "")
       .split("\n", 1)[0]
       ?.slice(0, 200)}`.trim();
     if (item.status === "refused") this.warn(`Refused: ${call}`);
-    if (item.status === "running" && this.live) this.line(`· ${call}`);
+    if (item.status === "running" && this.live) this.line(`${item.parent ? "  " : ""}· ${call}`);
   }
 
   private print(id: string, text: string): void {

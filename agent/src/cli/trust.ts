@@ -1,3 +1,4 @@
+import { folderGrants } from "../extensions/markdown/grants.ts";
 import { Settings } from "../settings/settings.ts";
 import { shown } from "../settings/shown.ts";
 import { acceptFolder, revokeFolder } from "../settings/trust.ts";
@@ -8,10 +9,10 @@ import { printValues } from "./values.ts";
 export async function trust(dir = ".", { revoke }: { revoke?: boolean } = {}): Promise<void> {
   const cwd = realFolder(dir);
   if (revoke) {
-    await revokeFolder(cwd);
+    await revokeFolder(cwd, await folderGrants(cwd));
     return console.log(`${cwd} is no longer trusted.`);
   }
-  const accepted = await acceptFolder(cwd);
+  const accepted = await acceptFolder(cwd, undefined, await folderGrants(cwd));
   const settings = new Settings(cwd);
   console.log(`${cwd} is trusted.${accepted.length > 0 ? " These settings now apply:" : ""}`);
   printValues(accepted.map((entry) => shown(settings, entry)));

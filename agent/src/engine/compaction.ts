@@ -79,7 +79,7 @@ function findCut(entries: ContextEntry[], room: number): number {
   const lastAnswer = entries.findLastIndex(({ type }) => type !== "user" && type !== "note");
   const pending = entries.findLastIndex(({ type }) => type === "user");
   // The first answer goes into the summary, unless its results are still news to the model.
-  const firstAnswer = entries.findIndex(({ type }) => type === "assistant" || type === "shell");
+  const firstAnswer = entries.findIndex(({ type }) => ["assistant", "shell", "invocation"].includes(type));
   const oldest = entries[lastAnswer]?.type === "result" ? firstAnswer - 1 : firstAnswer;
   let cut = pending > lastAnswer ? pending : entries.length;
   const tokensOf = (start: number, end?: number): number =>

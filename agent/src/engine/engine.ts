@@ -3,6 +3,7 @@ import type { Plugin } from "../extensions/plugins/plugin.ts";
 import type { Access, Policy } from "../permissions/types.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Target } from "../settings/types.ts";
+import type { Tool } from "../tools/tool.ts";
 import type { Workbench } from "../tools/workbench.ts";
 import type { Context } from "../transcripts/context.ts";
 import type { Entry } from "../transcripts/entries.ts";
@@ -63,6 +64,14 @@ export interface Turn {
   hasSteering(): boolean;
   /** Moves steering messages from the queue into the conversation. */
   takeSteering(): Promise<void>;
+}
+
+/** Who the model is in a conversation, and what it can call. */
+export interface Role {
+  system: string;
+  tools: Tool[];
+  /** What it has to be told before its next step. */
+  notes?(): string[];
 }
 
 /** Answers the conversation as it stands. A turn that cannot finish throws a `ProblemError`. */

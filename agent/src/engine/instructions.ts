@@ -1,10 +1,11 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { dirname, join, relative } from "node:path";
+import { readdirSync, statSync } from "node:fs";
+import { join, relative } from "node:path";
 import { ProblemError } from "@wavedeck/protocol";
+import { foldersFromTop } from "../extensions/markdown/places.ts";
 import { judge } from "../permissions/judge.ts";
 import type { Policy } from "../permissions/types.ts";
 import { readText } from "../system/files.ts";
-import { waveHome } from "../system/paths.ts";
+import { claudeHome, waveHome } from "../system/paths.ts";
 
 const MOST_BYTES = 256 * 1024;
 
@@ -14,16 +15,8 @@ export async function readInstructions(policy: Policy): Promise<string[]> {
   const additionalDirectories = [...policy.rules.additionalDirectories, ...folders];
   const inRepository: Policy = { ...policy, mode: "default", rules: { ...policy.rules, additionalDirectories } };
   const sections = await Promise.all(folders.map((folder) => folderSection(folder, inRepository)));
-  return [section("The user's instructions", join(waveHome(), "AGENTS.md")), ...sections].filter(Boolean);
-}
-
-function foldersFromTop(cwd: string): string[] {
-  const folders: string[] = [];
-  for (let folder = cwd; folder !== folders[0]; folder = dirname(folder)) {
-    folders.unshift(folder);
-    if (existsSync(join(folder, ".git"))) return folders;
-  }
-  return [cwd];
+  const own = (folder: string): string => section("The user's instructions", join(folder, "AGENTS.md"));
+  return [own(waveHome()) || own(claudeHome()), ...sections].filter(Boolean);
 }
 
 async function folderSection(folder: string, policy: Policy): Promise<string> {

@@ -1,8 +1,8 @@
 import { agentOf, ProblemError } from "@wavedeck/protocol";
+import { loadCatalog } from "../extensions/markdown/catalog.ts";
 import { ContextOverflow } from "../models/errors.ts";
 import type { Target } from "../settings/types.ts";
 import { toolSpec } from "../tools/index.ts";
-import type { Tool } from "../tools/tool.ts";
 import { type Call, callsOf } from "../transcripts/context.ts";
 import { type EntryOf, stampNow } from "../transcripts/entries.ts";
 import { textOf } from "../transcripts/reply.ts";
@@ -10,10 +10,11 @@ import { runCalls } from "./calls.ts";
 import { COMPACT_AT, compact, noProgress, roomForResults } from "./compaction.ts";
 import { contextLimit, learnWindow } from "./context-limit.ts";
 import { contextTokens, type Preamble } from "./context-size.ts";
-import type { Engine, Turn } from "./engine.ts";
+import { type Conversation, openConversation } from "./delegation/conversation.ts";
+import { followSlashCommand, mainRole } from "./delegation/main.ts";
+import type { Engine, Role, Turn } from "./engine.ts";
 import { untilHooksAgree } from "./hooks.ts";
 import { toMessages } from "./messages.ts";
-import { systemPrompt } from "./prompt.ts";
 import { requestReply } from "./reply.ts";
 import { toolsFor } from "./toolbox.ts";
 
@@ -27,27 +28,25 @@ const PLAN_OFF = "Plan mode is off. You may make changes.";
 export const builtInEngine = (target: Target): Engine => ({
   target,
 
-  async run(turn) {
-    const role = await roleFor(turn);
-    await untilHooksAgree(turn, () => converse(turn, target, role));
+  async run(lent) {
+    const conversation = await mainConversation(lent, target);
+    const { turn } = conversation;
+    const role = await mainRole(conversation);
+    const answering = await followSlashCommand(conversation);
+    await untilHooksAgree(turn, () => converse(turn, answering, role));
   },
 
   async compact(turn, focus) {
-    if (!(await compact(turn, target, preambleFor(turn, await roleFor(turn)), focus))) {
+    const role = await mainRole(await mainConversation(turn, target));
+    if (!(await compact(turn, target, preambleFor(turn, role), focus))) {
       throw new ProblemError("nothingToCompact", "There is nothing to compact yet.");
     }
   },
 });
 
-/** Who the model is in a conversation, and what it can call. */
-export interface Role {
-  system: string;
-  tools: Tool[];
-}
-
-async function roleFor(turn: Turn): Promise<Role> {
-  const [system, tools] = await Promise.all([systemPrompt(turn), toolsFor(turn)]);
-  return { system, tools };
+async function mainConversation(turn: Turn, target: Target): Promise<Conversation> {
+  const [catalog, tools] = await Promise.all([loadCatalog(turn.cwd, turn.plugins), toolsFor(turn)]);
+  return openConversation({ turn, target, catalog, tools, converse });
 }
 
 function preambleFor(turn: Turn, { system, tools }: Role): Preamble {
@@ -60,7 +59,7 @@ export async function converse(turn: Turn, target: Target, role: Role): Promise<
   const repeats = repeatCounter();
   for (let step = 0; ; step++) {
     await turn.takeSteering();
-    const reply = await nextReply(turn, target, preamble);
+    const reply = await nextReply(turn, target, role, preamble);
     const calls = callsOf(reply);
     await runCalls(turn, role.tools, calls, roomForResults(target, preamble));
     if (calls.length === 0) {
@@ -74,9 +73,9 @@ export async function converse(turn: Turn, target: Target, role: Role): Promise<
 }
 
 /** Compacts at most twice, once by our count and once if the server disagrees, so it cannot go round in circles. */
-async function nextReply(turn: Turn, target: Target, preamble: Preamble): Promise<EntryOf<"assistant">> {
+async function nextReply(turn: Turn, target: Target, role: Role, preamble: Preamble): Promise<EntryOf<"assistant">> {
   const request = async (): Promise<EntryOf<"assistant">> => {
-    await addNotes(turn);
+    await addNotes(turn, role);
     return requestReply(turn, target, { ...preamble, messages: toMessages(turn.context) });
   };
   const threshold = contextLimit(target) * COMPACT_AT;
@@ -102,13 +101,13 @@ function compactedInVain({ context: { compaction, entries } }: Turn, threshold: 
 }
 
 /** News goes at the end of the conversation, where it leaves the cached beginning alone. */
-async function addNotes(turn: Turn): Promise<void> {
-  const notes = turn.workbench.takeJobNews();
+async function addNotes(turn: Turn, role: Role): Promise<void> {
+  const notes = [...turn.workbench.takeJobNews(), ...(role.notes?.() ?? [])];
   const last = turn.context.entries.findLast(
     (entry) => entry.type === "assistant" || (entry.type === "note" && entry.text === TAKING_OVER),
   );
   if (last?.type === "assistant" && agentOf(last.origin)) notes.push(TAKING_OVER);
-  const planning = turn.policy().mode === "plan";
+  const planning = !turn.subagent && turn.policy().mode === "plan";
   const told = turn.context.entries.findLast(
     (entry) => entry.type === "note" && [PLAN_ON, PLAN_OFF].includes(entry.text),
   );

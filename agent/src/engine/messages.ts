@@ -2,7 +2,7 @@ import type { Attachment } from "@wavedeck/protocol";
 import type { Message, Part } from "../models/types.ts";
 import { readAttachment } from "../transcripts/attachments.ts";
 import { type Context, type ContextEntry, callsOf } from "../transcripts/context.ts";
-import type { EntryOf } from "../transcripts/entries.ts";
+import { blockId, type EntryOf } from "../transcripts/entries.ts";
 
 type Results = Map<string, EntryOf<"result">>;
 
@@ -29,6 +29,11 @@ function messagesOf(entry: ContextEntry, results: Results): Message[] {
     case "shell": {
       const output = results.get(entry.id)?.text ?? "";
       return [{ role: "user", content: [text(`<note>The user ran a command.</note>\n$ ${entry.command}\n${output}`)] }];
+    }
+    case "invocation": {
+      const result = results.get(blockId(entry.id, 0));
+      if (result?.outcome !== "done") return [note(`The user's /${entry.skill} did not run. Do not act on it.`)];
+      return [{ role: "user", content: [text(`<note>The user's /${entry.skill} stands for:</note>\n${result.text}`)] }];
     }
     case "note":
       return [note(entry.text)];

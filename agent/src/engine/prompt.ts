@@ -1,5 +1,7 @@
+import type { Rule } from "../extensions/markdown/definitions.ts";
 import type { Turn } from "./engine.ts";
 import { readInstructions } from "./instructions.ts";
+import { standingRules } from "./rules.ts";
 
 const CHARACTER = `You are Wavedeck, a coding agent working in a senior engineer's project. Carry each request through to a checked result, and leave alone what it does not concern.
 
@@ -24,7 +26,7 @@ const CHARACTER = `You are Wavedeck, a coding agent working in a senior engineer
 - Say what you ran and what you could not check. If something failed or is unfinished, say so first.`;
 
 /** Nothing here may depend on the clock or on the state of the folder, or the provider's cache would miss. */
-export async function systemPrompt(turn: Turn): Promise<string> {
+export async function systemPrompt(turn: Turn, rules: Rule[], character = CHARACTER): Promise<string> {
   const { cwd, createdAt, settings } = turn;
   const language = { en: "English", "zh-CN": "Simplified Chinese (zh-CN)" }[settings.language] ?? settings.language;
   const facts = [
@@ -34,5 +36,7 @@ export async function systemPrompt(turn: Turn): Promise<string> {
     `This conversation began on ${new Date(createdAt).toISOString().slice(0, 10)}.`,
     `Reply in ${language} unless the user asks for another language. Leave code and identifiers as they are.`,
   ];
-  return settings.secrets.mask([CHARACTER, facts.join("\n"), ...(await readInstructions(turn.policy()))].join("\n\n"));
+  return settings.secrets.mask(
+    [character, facts.join("\n"), ...(await readInstructions(turn.policy())), ...standingRules(rules)].join("\n\n"),
+  );
 }

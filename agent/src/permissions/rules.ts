@@ -37,9 +37,9 @@ export function parseRule(text: string): Rule {
 function patternProblem(tool: string, pattern: string): string | undefined {
   if (!pattern) return "the parentheses are empty";
   if (pattern.length > LONGEST_RULE) return `it is longer than ${LONGEST_RULE} characters`;
-  if (tool === "bash") return undefined;
+  if (["bash", "agent", "task", "skill"].includes(tool)) return undefined;
   if ([...READ_TOOLS, ...WRITE_TOOLS].includes(tool)) return pathPatternProblem(pattern);
-  return "only Bash, Read, Grep, Glob, Edit and Write take a pattern";
+  return "only Bash, Agent, Skill, Read, Grep, Glob, Edit and Write take a pattern";
 }
 
 /** Why a rule cannot be understood, as a clause that can follow a colon. */

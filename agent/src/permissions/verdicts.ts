@@ -12,7 +12,7 @@ export function ask(reason: ApprovalReason, rule?: string, path?: string): Verdi
   return { decision: "ask", reason, rules: rule ? [rule] : [], ...(path && { path }) };
 }
 
-export function deniedBy(rule: Rule, subject: string): Verdict {
+export function deniedBy(rule: Rule, subject: string): Extract<Verdict, { decision: "deny" }> {
   const why = rule.problem ? `, which covers the whole tool because it cannot be understood (${rule.problem})` : "";
   return {
     decision: "deny",

@@ -8,6 +8,7 @@ import { agentHandlers } from "./agent-handlers.ts";
 import { changeHandlers } from "./change-handlers.ts";
 import { type Handlers, inSession, upToDate } from "./handler.ts";
 import { historyHandlers } from "./history-handlers.ts";
+import { markdownHandlers } from "./markdown-handlers.ts";
 import { pluginHandlers } from "./plugin-handlers.ts";
 import { remoteHandlers } from "./remote-handlers.ts";
 import { settingsHandlers } from "./settings-handlers.ts";
@@ -21,6 +22,7 @@ export const handlers: Handlers = {
   ...agentHandlers,
   ...changeHandlers,
   ...historyHandlers,
+  ...markdownHandlers,
   ...remoteHandlers,
   ...pluginHandlers,
   ...settingsHandlers,

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { ProblemError, type Setup } from "@wavedeck/protocol";
+import { folderGrants } from "../extensions/markdown/grants.ts";
 import { installRecords } from "../extensions/plugins/records.ts";
 import { followPolicy } from "../organisation/follow.ts";
 import type { Login } from "../organisation/login.ts";
@@ -45,7 +46,7 @@ export class LiveSettings {
 
   async followIde(root: string, trusted: boolean): Promise<void> {
     // If this cannot be stored the folder stays untrusted, and the question says so.
-    await followIdeTrust(root, trusted).catch(() => {});
+    await followIdeTrust(root, trusted, await folderGrants(root)).catch(() => {});
   }
 
   get login(): Login {

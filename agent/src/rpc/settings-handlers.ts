@@ -5,6 +5,8 @@ import type { Hub } from "./hub.ts";
 
 const trust = () => import("../settings/trust.ts");
 
+const grants = async (cwd: string) => (await import("../extensions/markdown/grants.ts")).folderGrants(realFolder(cwd));
+
 export const folderOf = (cwd?: string): string | undefined => (cwd === undefined ? undefined : realFolder(cwd));
 
 export async function announced<T>(hub: Hub, change: () => Promise<T>): Promise<T> {
@@ -24,9 +26,11 @@ export const settingsHandlers: Pick<Handlers, keyof typeof settingsRequests> = {
     announced(hub, async () => (await import("../sessions/setup.ts")).changeSettings(layer, changes, folderOf(cwd))),
 
   "trust/accept": ({ cwd, digest }, { hub }) =>
-    announced(hub, async () => void (await (await trust()).acceptFolder(realFolder(cwd), digest))),
-  "trust/decline": ({ cwd }, { hub }) => announced(hub, async () => (await trust()).declineFolder(realFolder(cwd))),
-  "trust/revoke": ({ cwd }, { hub }) => announced(hub, async () => (await trust()).revokeFolder(realFolder(cwd))),
+    announced(hub, async () => void (await (await trust()).acceptFolder(realFolder(cwd), digest, await grants(cwd)))),
+  "trust/decline": ({ cwd }, { hub }) =>
+    announced(hub, async () => (await trust()).declineFolder(realFolder(cwd), await grants(cwd))),
+  "trust/revoke": ({ cwd }, { hub }) =>
+    announced(hub, async () => (await trust()).revokeFolder(realFolder(cwd), await grants(cwd))),
 
   "login/start": async (_, { hub }) => ({ url: await (await hub.settings()).startLogin() }),
   async "login/wait"(_, { hub, signal }) {

@@ -1,4 +1,5 @@
 import type { Prompt } from "@wavedeck/protocol";
+import { slashCommand } from "../extensions/markdown/slash.ts";
 
 export type Command =
   | { type: "message" }
@@ -12,19 +13,18 @@ export type Command =
 /** Anything else that starts with a slash, such as a path, is an ordinary message. */
 export function commandOf({ text, shell }: Prompt): Command {
   if (shell) return { type: "shell" };
-  const [start = "", word = ""] = /^\s*\/([\w-]+)(?:\s|$)/.exec(text) ?? [];
-  const argument = (): string => text.slice(start.length).trim();
-  switch (word.toLowerCase()) {
+  const { name = "", args = "" } = slashCommand(text) ?? {};
+  switch (name.toLowerCase()) {
     case "clear":
-      return argument() ? { type: "message" } : { type: "clear" };
+      return args ? { type: "message" } : { type: "clear" };
     case "reload-plugins":
       return { type: "reloadPlugins" };
     case "compact":
-      return { type: "compact", focus: argument() };
+      return { type: "compact", focus: args };
     case "rename":
-      return { type: "rename", title: argument() };
+      return { type: "rename", title: args };
     case "model":
-      return /\s/.test(argument()) ? { type: "message" } : { type: "model", name: argument() };
+      return /\s/.test(args) ? { type: "message" } : { type: "model", name: args };
     default:
       return { type: "message" };
   }

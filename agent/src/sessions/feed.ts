@@ -62,8 +62,9 @@ export class Feed implements LiveRows {
   }
 
   recorded(entry: Entry): void {
-    const answered = entry.type === "result" && this.live.get(entry.id);
-    for (const item of answered ? [withResult(answered, entry)] : itemsOf(entry)) {
+    const inner = entry.type === "step" ? entry.entry : entry;
+    const answered = inner.type === "result" && this.live.get(inner.id);
+    for (const item of answered ? [withResult(answered, inner)] : itemsOf(entry)) {
       this.show(item);
       const awaitsResult = "status" in item && !answered;
       if (!awaitsResult) this.live.delete(item.id);

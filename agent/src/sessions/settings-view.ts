@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { SettingsView } from "@wavedeck/protocol";
+import { folderGrants } from "../extensions/markdown/grants.ts";
 import { accountAt, accountName } from "../settings/account.ts";
 import { settingsPaths } from "../settings/file.ts";
 import { Settings } from "../settings/settings.ts";
 import { shown, shownLists, shownValues } from "../settings/shown.ts";
-import { digestOf, isDeclined } from "../settings/trust.ts";
+import { digestOf, isDeclined, unaccepted } from "../settings/trust.ts";
 import { waveHome } from "../system/paths.ts";
 import { setupOf } from "./setup.ts";
 
@@ -15,9 +16,11 @@ export const userInstructionsPath = (): string => join(waveHome(), "AGENTS.md");
 export const folderInstructionPaths = (cwd: string): string[] => [join(cwd, "AGENTS.md"), join(cwd, "CLAUDE.md")];
 
 /** All that the settings page shows, from the same resolver that the next turn will ask. */
-export function settingsView(cwd?: string): SettingsView {
+export async function settingsView(cwd?: string): Promise<SettingsView> {
+  const grants = cwd === undefined ? [] : unaccepted(cwd, await folderGrants(cwd));
   const settings = new Settings(cwd);
-  const { entries, waiting } = settings.resolver;
+  const { entries } = settings.resolver;
+  const waiting = [...settings.resolver.waiting, ...grants];
   const server = settings.server?.baseURL;
   const account = server && accountAt(server);
   const candidates = cwd === undefined ? [] : folderInstructionPaths(cwd).map(stored);

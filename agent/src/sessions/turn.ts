@@ -13,6 +13,7 @@ import {
 import type { Editor, Engine, LiveRows, Overtaken, Turn } from "../engine/engine.ts";
 import type { Keeper } from "../engine/hosted/host.ts";
 import { builtInEngine } from "../engine/loop.ts";
+import { slashCommand } from "../extensions/markdown/slash.ts";
 import type { Plugin } from "../extensions/plugins/plugin.ts";
 import type { Access, Policy } from "../permissions/types.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -215,6 +216,7 @@ export class LiveTurn implements Turn {
   recorded(entry: Entry): void {
     extendContext(this.context, entry);
     if (entry.type === "assistant" || entry.type === "compaction") this.usage = addUsage(this.usage, entry.usage);
+    if (entry.type === "step" && "usage" in entry.entry) this.usage = addUsage(this.usage, entry.entry.usage);
     if (entry.type === "assistant") this.text = textOf(entry.blocks) || this.text;
   }
 
@@ -291,7 +293,7 @@ export class LiveTurn implements Turn {
   private steering(): Queued[] {
     const { transcript, options } = this.session;
     if (options.answerer) return [];
-    return transcript.state.queue.filter(({ steer, prompt }) => steer && commandOf(prompt).type === "message");
+    return transcript.state.queue.filter(({ steer, prompt }) => steer && !prompt.shell && !slashCommand(prompt.text));
   }
 
   private open(messageId: string): Promise<void> {

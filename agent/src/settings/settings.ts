@@ -62,6 +62,11 @@ export class Settings {
     return String(this.resolver.get("language")?.value);
   }
 
+  /** A program has vouched for whatever the folder holds. */
+  get trustsAll(): boolean {
+    return this.overrides.trustProject === true;
+  }
+
   get trusted(): boolean {
     return this.overrides.trustProject || (this.cwd !== undefined && isTrusted(this.cwd));
   }

@@ -23,6 +23,9 @@ const Standing = z.object({
 type Standing = z.infer<typeof Standing>;
 const TrustFile = z.object({ version: z.literal(1), folders: z.record(z.string(), Standing) });
 
+/** A value that waits for trust. Those of a folder's skills and subagents are in no settings file, and are passed in. */
+export type Grant = Pick<Entry, "key" | "value" | "layer">;
+
 export const trustPath = (): string => deckPath("trust.json");
 
 const readAll = (): Record<string, Standing> => readCache(trustPath(), TrustFile)?.folders ?? {};
@@ -33,14 +36,14 @@ const hash = (value: unknown): string => createHash("sha256").update(JSON.string
 const fingerprint = ({ key, value }: Pick<Entry, "key" | "value">): string => hash([key, value]);
 const union = (a: string[], b: string[]): string[] => [...new Set([...a, ...b])];
 
-export const digestOf = (waiting: Entry[]): string => hash(waiting.map(fingerprint));
+export const digestOf = (waiting: Grant[]): string => hash(waiting.map(fingerprint));
 
 export function isTrusted(cwd: string): boolean {
   const { by } = standingOf(cwd);
   return by === "user" || by === "ide";
 }
 
-export function isDeclined(cwd: string, waiting: Entry[]): boolean {
+export function isDeclined(cwd: string, waiting: Grant[]): boolean {
   const { accepted, declined } = standingOf(cwd);
   return waiting.map(fingerprint).every((print) => declined.includes(print) || accepted.includes(print));
 }
@@ -59,12 +62,15 @@ export function waitingAmong(cwd: string, entries: Entry[]): Entry[] {
   return powerful.filter((entry) => (entry.path[0] === "env" ? newVariable : isNew(entry)));
 }
 
-function waitingIn(cwd: string): Entry[] {
+export function unaccepted(cwd: string, grants: Grant[]): Grant[] {
+  const accepted = new Set(grants.length > 0 ? standingOf(cwd).accepted : []);
+  return grants.filter((grant) => !accepted.has(fingerprint(grant)));
+}
+
+function waitingIn(cwd: string, grants: Grant[]): Grant[] {
   const entries = readStoredFiles(cwd).flatMap((file) => file.entries);
-  return waitingAmong(
-    cwd,
-    entries.filter(({ layer }) => layer !== "user"),
-  );
+  const ofFolder = entries.filter(({ layer }) => layer !== "user");
+  return [...waitingAmong(cwd, ofFolder), ...unaccepted(cwd, grants)];
 }
 
 /** The caller holds the settings lock. */
@@ -76,9 +82,9 @@ function update(cwd: string, change: (standing: Standing) => Partial<Standing>):
 }
 
 /** Trusts the folder as it is now, and returns what that lets in. With a digest, only if it is still what was shown. */
-export function acceptFolder(cwd: string, digest?: string): Promise<Entry[]> {
+export function acceptFolder(cwd: string, digest?: string, grants: Grant[] = []): Promise<Grant[]> {
   return withSettingsLock(() => {
-    const waiting = waitingIn(cwd);
+    const waiting = waitingIn(cwd, grants);
     if (digest !== undefined && digest !== digestOf(waiting)) {
       throw new ProblemError("invalid", "The folder's settings have changed again. Look through them once more.");
     }
@@ -87,26 +93,26 @@ export function acceptFolder(cwd: string, digest?: string): Promise<Entry[]> {
   });
 }
 
-export function declineFolder(cwd: string): Promise<void> {
-  return withSettingsLock(() => update(cwd, () => ({ declined: waitingIn(cwd).map(fingerprint) })));
+export function declineFolder(cwd: string, grants: Grant[] = []): Promise<void> {
+  return withSettingsLock(() => update(cwd, () => ({ declined: waitingIn(cwd, grants).map(fingerprint) })));
 }
 
-export function revokeFolder(cwd: string): Promise<void> {
+export function revokeFolder(cwd: string, grants: Grant[] = []): Promise<void> {
   return withSettingsLock(() => {
     update(cwd, () => ({ by: "nobody", accepted: [] }));
-    update(cwd, () => ({ declined: waitingIn(cwd).map(fingerprint) }));
+    update(cwd, () => ({ declined: waitingIn(cwd, grants).map(fingerprint) }));
   });
 }
 
 /** An IDE's trust stands for the user's first answer. Later changes wait as they do anywhere. */
-export async function followIdeTrust(cwd: string, trusted: boolean): Promise<void> {
+export async function followIdeTrust(cwd: string, trusted: boolean, grants: Grant[] = []): Promise<void> {
   const applies = (): boolean => standingOf(cwd).by === (trusted ? undefined : "ide");
   if (!applies()) return;
   await withSettingsLock(() =>
     update(cwd, ({ accepted }) => {
       if (!applies()) return {};
       if (!trusted) return { by: undefined, accepted: [] };
-      return { by: "ide", accepted: union(accepted, waitingIn(cwd).map(fingerprint)) };
+      return { by: "ide", accepted: union(accepted, waitingIn(cwd, grants).map(fingerprint)) };
     }),
   );
 }

@@ -9,6 +9,8 @@ type WithoutId<T> = T extends unknown ? Omit<T, "id"> : never;
 export type AskRequest = WithoutId<Ask>;
 
 export interface ToolContext {
+  /** The id of the call's row. */
+  callId: string;
   cwd: string;
   env: Env;
   signal: AbortSignal;

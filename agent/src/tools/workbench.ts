@@ -45,6 +45,11 @@ export class Workbench {
     this.seen.clear();
   }
 
+  /** Shares the processes. What files it has seen is its own, and news of jobs is left to the main conversation. */
+  forSubagent(): Workbench {
+    return Object.assign(Object.create(this), { seen: new Map(), takeJobNews: () => [] });
+  }
+
   /** Starts a command whose processes end with the workbench at the latest. */
   own<T extends Owned>(start: () => T): T {
     if (this.disposed) throw new Error("The session is closed.");

@@ -1,8 +1,9 @@
 import { blockId, type Entry, type EntryOf } from "./entries.ts";
+import { itemsOf } from "./items.ts";
 import { entriesBackward } from "./read.ts";
 import type { ToolCall } from "./reply.ts";
 
-export type ContextEntry = EntryOf<"user" | "assistant" | "shell" | "result" | "note">;
+export type ContextEntry = EntryOf<"user" | "assistant" | "shell" | "invocation" | "result" | "note">;
 
 /** What the model knows: the latest summary, and the entries that it does not replace. */
 export interface Context {
@@ -14,12 +15,12 @@ export interface Context {
 const MOST_BYTES = 64 * 1024 * 1024;
 
 const isContext = (entry: Entry): entry is ContextEntry =>
-  ["user", "assistant", "shell", "result", "note"].includes(entry.type);
+  ["user", "assistant", "shell", "invocation", "result", "note"].includes(entry.type);
 
 export function readContext(path: string, limit: number): Context {
   const context: Context = { entries: [] };
-  let [wanted, bytes, end] = [Infinity, 0, limit];
-  for (const { entry, start } of entriesBackward(path, limit)) {
+  let [wanted, bytes] = [Infinity, 0];
+  for (const { entry, start, end } of entriesBackward(path, limit)) {
     if (entry.type === "clear" || wanted === 0) break;
     if (entry.type === "compaction" && !context.compaction) {
       context.compaction = entry;
@@ -30,7 +31,6 @@ export function readContext(path: string, limit: number): Context {
       bytes += end - start;
     }
     if (bytes > MOST_BYTES) break;
-    end = start;
   }
   context.entries.reverse();
   return context;
@@ -50,8 +50,7 @@ export function unanswered({ entries }: Context): string[] {
   const start = entries.findLastIndex((entry) => entry.type !== "result");
   const last = entries[start];
   const answered = new Set(entries.slice(start + 1).map(({ id }) => id));
-  const calls =
-    last?.type === "assistant" ? callsOf(last).map(({ id }) => id) : last?.type === "shell" ? [last.id] : [];
+  const calls = last ? itemsOf(last).flatMap((item) => ("status" in item ? item.id : [])) : [];
   return calls.filter((id) => !answered.has(id));
 }
 

@@ -66,6 +66,27 @@ const text = z.string();
 /** What the model reads of a file or a tool. */
 const Output = { text, images: z.optional(z.array(Attachment)) };
 
+const Assistant = z.object({ type: z.literal("assistant"), ...stamp, ...Reply.shape });
+const Result = z.object({
+  type: z.literal("result"),
+  ...stamp,
+  ...Output,
+  outcome: ToolOutcome,
+  detail: z.optional(ToolDetail),
+});
+const Compaction = z.object({
+  type: z.literal("compaction"),
+  ...stamp,
+  summary: text,
+  /** The user's own words from the part that the summary replaces. */
+  requests: z.array(text),
+  /** How many context entries before this one stay as they are. */
+  kept: z.number(),
+  tokensBefore: z.number(),
+  tokensAfter: z.number(),
+  usage: Usage,
+});
+
 export const Entry = z.discriminatedUnion("type", [
   /** `included` holds the prompt's files as they were then, so that later requests repeat this one. */
   z.object({
@@ -74,25 +95,23 @@ export const Entry = z.discriminatedUnion("type", [
     prompt: StoredPrompt,
     included: z.optional(z.array(z.object(Output))),
   }),
-  z.object({ type: z.literal("assistant"), ...stamp, ...Reply.shape }),
+  Assistant,
   z.object({ type: z.literal("shell"), ...stamp, command: text }),
-  /** Its id is that of the row it answers, in the nearest reply or shell entry before it. */
-  z.object({ type: z.literal("result"), ...stamp, ...Output, outcome: ToolOutcome, detail: z.optional(ToolDetail) }),
+  /** Its id is that of the row it answers, in the nearest reply, shell or invocation entry before it. */
+  Result,
   /** For the model only. */
   z.object({ type: z.literal("note"), ...stamp, text }),
   /** For the user only. */
   z.object({ type: z.literal("notice"), ...stamp, problem: ProblemSchema }),
+  Compaction,
+  /** The user named a command or a skill. Its one row gets a result, which is the text for the model. */
+  z.object({ type: z.literal("invocation"), ...stamp, skill: text, args: text }),
+  /** What a subagent or a skill did under the row `parent`. It is no part of this conversation's context. */
   z.object({
-    type: z.literal("compaction"),
+    type: z.literal("step"),
     ...stamp,
-    summary: text,
-    /** The user's own words from the part that the summary replaces. */
-    requests: z.array(text),
-    /** How many context entries before this one stay as they are. */
-    kept: z.number(),
-    tokensBefore: z.number(),
-    tokensAfter: z.number(),
-    usage: Usage,
+    parent: text,
+    entry: z.discriminatedUnion("type", [Assistant, Result, Compaction]),
   }),
   z.object({ type: z.literal("clear"), ...stamp }),
   z.object({ type: z.literal("hook"), ...stamp, ...HookReport }),

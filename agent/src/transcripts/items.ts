@@ -6,7 +6,8 @@ import type { ToolCall } from "./reply.ts";
 const PAGE_BYTES = 1024 * 1024;
 
 /** No result after such an entry belongs to a call before it. */
-export const opensRows = (type = ""): boolean => ["user", "assistant", "shell", "clear", "compaction"].includes(type);
+export const opensRows = (type = ""): boolean =>
+  ["user", "assistant", "shell", "invocation", "clear", "compaction"].includes(type);
 
 /** The rows that an entry adds. A result adds none: it completes one. */
 export function itemsOf(entry: Entry): Item[] {
@@ -21,6 +22,21 @@ export function itemsOf(entry: Entry): Item[] {
       });
     case "shell":
       return [{ type: "shell", id: entry.id, command: entry.command, status: "running", text: "" }];
+    case "invocation":
+      return [
+        {
+          type: "tool",
+          id: blockId(entry.id, 0),
+          name: "Skill",
+          input: { skill: entry.skill, args: entry.args },
+          status: "running",
+          text: "",
+        },
+      ];
+    case "step":
+      return entry.entry.type === "assistant"
+        ? itemsOf(entry.entry).map((item) => ({ ...item, parent: entry.parent }))
+        : [];
     case "compaction": {
       const { id, summary, tokensBefore, tokensAfter } = entry;
       return [{ type: "compaction", id, text: summary, tokensBefore, tokensAfter }];

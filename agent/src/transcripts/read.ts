@@ -68,12 +68,12 @@ export interface Located {
 }
 
 /** The entries before `limit`, newest first. A bad line turns into a notice, unless it is an unfinished last one. */
-export function* entriesBackward(path: string, limit: number): Generator<Located> {
+export function* entriesBackward(path: string, limit: number, withSteps = false): Generator<Located & { end: number }> {
   for (const { start, end, text } of currentLinesBackward(path, limit)) {
-    if (start === 0 || text?.trim() === "") continue;
+    if (start === 0 || text?.trim() === "" || (!withSteps && typeOfLine(text) === "step")) continue;
     const entry = parseLine(Entry, text);
-    if (entry) yield { entry, start };
-    else if (end < limit) yield { entry: damaged(path, start), start };
+    if (entry) yield { entry, start, end };
+    else if (end < limit) yield { entry: damaged(path, start), start, end };
   }
 }
 
@@ -84,7 +84,7 @@ function damaged(path: string, start: number): Entry {
 
 export function readState(path: string, limit: number): SavedState {
   const recent: Entry[] = [];
-  for (const { entry } of entriesBackward(path, limit)) {
+  for (const { entry } of entriesBackward(path, limit, true)) {
     recent.push(entry);
     if (entry.type === "state") break;
   }

@@ -47,6 +47,8 @@ export function nextState(state: SavedState, entry: Entry): SavedState {
       };
     case "memory":
       return { ...state, usage: addUsage(state.usage, entry.usage) };
+    case "step":
+      return "usage" in entry.entry ? { ...state, usage: addUsage(state.usage, entry.entry.usage) } : state;
     case "changes":
     case "review":
       return { ...state, changeCount: (state.changeCount ?? 0) + 1 };

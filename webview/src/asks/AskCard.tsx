@@ -88,6 +88,7 @@ function Approval({
   const caution = t.reasons[ask.reason];
   return (
     <>
+      {ask.subagent && <p className="muted small">{t.fromSubagent(ask.subagent)}</p>}
       {caution && <p className="ask-caution">{caution}</p>}
       {path && (
         <p className="line">

@@ -5,6 +5,7 @@ export const useMessages = defineMessages({
     runCommand: "Run this command?",
     editFile: "Edit this file?",
     createFile: "Create this file?",
+    fromSubagent: (type: string) => `Asked by the subagent ${type}`,
     useTool: (tool: string) => `Allow ${tool}?`,
     reasons: {
       edit: "",
@@ -39,6 +40,7 @@ export const useMessages = defineMessages({
     runCommand: "运行此命令？",
     editFile: "编辑此文件？",
     createFile: "创建此文件？",
+    fromSubagent: (type) => `来自子代理 ${type}`,
     useTool: (tool) => `允许 ${tool}？`,
     reasons: {
       edit: "",

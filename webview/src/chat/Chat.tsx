@@ -1,3 +1,4 @@
+import { openHelp } from "../help/help.tsx";
 import "./chat.css";
 import type { Problem } from "@wavedeck/protocol";
 import { type PrimitiveAtom, useAtom, useAtomValue } from "jotai";
@@ -65,6 +66,7 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
   };
   const viewCommands = new Map([
     ["/model", () => setPickingModel(true)],
+    ["/help", () => openHelp({ ...address, cwd })],
     ["/resume", () => resumeSession(host)],
     ["/rewind", () => openRewind(session)],
     ["/rename", () => renameSession(address)],
@@ -125,6 +127,7 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
           host={host}
           draft={draft}
           cwd={cwd}
+          sessionId={address.sessionId}
           providers={providers}
           field={field}
           blocked={blocker && t.blocked[blocker]}

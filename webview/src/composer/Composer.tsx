@@ -24,6 +24,7 @@ interface ComposerProps {
   host: Host;
   draft: Draft;
   cwd: string | null;
+  sessionId: string | null;
   providers: Provider[];
   field: RefObject<HTMLTextAreaElement | null>;
   /** Why nothing can be written. */
@@ -41,6 +42,7 @@ export function Composer({
   host,
   draft,
   cwd,
+  sessionId,
   providers,
   field,
   blocked,
@@ -64,7 +66,7 @@ export function Composer({
   };
   const complete = (start: number, replacement: string, file?: string): void =>
     replaceText(text.slice(0, start) + replacement + text.slice(caret), start + replacement.length, file ? [file] : []);
-  const suggestions = useSuggestions({ host, cwd, providers, text, caret, complete });
+  const suggestions = useSuggestions({ host, cwd, sessionId, providers, text, caret, complete });
   const recall = usePromptHistory(host, cwd, replaceText);
   const composition = useComposition();
 
@@ -101,6 +103,11 @@ export function Composer({
         <p className="shell-mode line small" role="status">
           <Icon name="terminal" />
           {t.shellMode}
+        </p>
+      )}
+      {suggestions.awaiting && (
+        <p className="argument-hint muted small truncate" role="status">
+          <code>{suggestions.awaiting.argumentHint}</code> {suggestions.awaiting.description}
         </p>
       )}
       <DraftChips host={host} draft={draft} more={chips} />

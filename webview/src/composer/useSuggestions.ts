@@ -1,17 +1,15 @@
 import type { Provider } from "@wavedeck/protocol";
 import { type KeyboardEvent, useState } from "react";
 import { useQuery } from "../rpc/hooks.ts";
-import type { Host } from "../rpc/host.ts";
 import { type Option, type OptionsControl, useOptions } from "../ui/OptionList.tsx";
 import { baseName, parentOf } from "../ui/paths.ts";
-import { useMessages } from "./messages.ts";
 import { mentionAt } from "./prompt.ts";
+import { type CommandScope, type SlashCommand, useCommands } from "./useCommands.ts";
 
 const MOST_MODELS = 50;
+const MOST_COMMANDS = 200;
 
-interface Context {
-  host: Host;
-  cwd: string | null;
+interface Context extends CommandScope {
   providers: Provider[];
   text: string;
   caret: number;
@@ -22,11 +20,12 @@ interface Context {
 interface Suggestions extends OptionsControl {
   /** A search for files is over, and found none. */
   foundNothing: boolean;
+  /** The command whose arguments are yet to be typed. */
+  awaiting?: SlashCommand;
 }
 
 /** Files after `@`, commands after `/`, and models after `/model`. */
-export function useSuggestions({ host, cwd, providers, text, caret, complete }: Context): Suggestions {
-  const t = useMessages();
+export function useSuggestions({ host, cwd, sessionId, providers, text, caret, complete }: Context): Suggestions {
   const [dismissedAt, setDismissedAt] = useState<string>();
   if (dismissedAt !== undefined && dismissedAt !== text) setDismissedAt(undefined);
   const wanted = dismissedAt !== text;
@@ -41,10 +40,20 @@ export function useSuggestions({ host, cwd, providers, text, caret, complete }: 
       hint: parentOf(path),
       pick: () => complete(start, `@${path} `, path),
     }));
-  const commands = (): Option[] =>
-    Object.entries(t.commands)
-      .filter(([name]) => name.startsWith(text) && name !== text)
-      .map(([name, hint]) => ({ key: name, label: name, hint, pick: () => complete(0, `${name} `) }));
+  const known = useCommands({ host, cwd, sessionId }, text.startsWith("/"));
+  const commands = (typed: string): Option[] => {
+    // Once the name is whole, Enter has to send.
+    if (known.some(({ name }) => name.toLowerCase() === typed)) return [];
+    return known
+      .filter(({ name }) => name.toLowerCase().startsWith(typed) || name.toLowerCase().includes(`:${typed.slice(1)}`))
+      .slice(0, MOST_COMMANDS)
+      .map(({ name, description }) => ({
+        key: name,
+        label: name,
+        hint: description,
+        pick: () => complete(0, `${name} `),
+      }));
+  };
   const models = (typed: string): Option[] =>
     providers
       .flatMap(({ id: provider, name, models }) =>
@@ -62,9 +71,8 @@ export function useSuggestions({ host, cwd, providers, text, caret, complete }: 
     if (mention) return files(mention.start);
     if (!wanted || !text.startsWith("/") || caret !== text.length) return [];
     const typedModel = /^\/model (\S*)$/.exec(text)?.[1];
-    if (typedModel === undefined) return commands();
+    if (typedModel === undefined) return commands(text.toLowerCase());
     const matches = models(typedModel);
-    // Once the name is whole, Enter has to send.
     return matches.some(({ label }) => label === typedModel) ? [] : matches;
   };
   const control = useOptions(suggest(), text);
@@ -81,5 +89,6 @@ export function useSuggestions({ host, cwd, providers, text, caret, complete }: 
     event.preventDefault();
     return true;
   };
-  return { ...control, handleKey, foundNothing };
+  const awaiting = known.find(({ name, argumentHint }) => argumentHint && name === text.trimEnd());
+  return { ...control, handleKey, foundNothing, awaiting };
 }

@@ -15,6 +15,32 @@ export interface Row {
 /** A command can print without end, and its result replaces the live output anyway. */
 export const LIVE_OUTPUT_TAIL = 16_000;
 
+/** What subagents and skills do, by the row that it is nested under. */
+class NestedRows {
+  private readonly byParent = new Map<string, Rows>();
+  private readonly holders = new Map<string, Rows>();
+
+  constructor(readonly revision: number) {}
+
+  under(parent: string): Rows {
+    const rows = this.byParent.get(parent) ?? new Rows();
+    this.byParent.set(parent, rows);
+    return rows;
+  }
+
+  holderOf(id: string): Rows | undefined {
+    return this.holders.get(id);
+  }
+
+  /** False for a row of the conversation itself. */
+  take(item: Item): boolean {
+    if (!("parent" in item) || !item.parent) return false;
+    this.holders.set(item.id, this.under(item.parent));
+    this.under(item.parent).put(item);
+    return true;
+  }
+}
+
 /** The loaded part of a conversation: a list that changes only when rows come or go, and an atom for each row. */
 export class Rows {
   readonly listAtom = atom<Row[]>([]);
@@ -22,6 +48,8 @@ export class Rows {
   readonly cursorAtom = atom<string | null>(null);
   /** Leads to the page after the last row; null at the end of the conversation. */
   readonly newerCursorAtom = atom<string | null>(null);
+  /** A new one after each snapshot, as steps may have ended unseen. */
+  readonly nestedAtom = atom(new NestedRows(0));
   private byId = new Map<string, Row>();
 
   get(id: string): Row | undefined {
@@ -30,10 +58,13 @@ export class Rows {
 
   /** Older rows stay if the newest page joins up with them, so that a reconnection does not move the reader. */
   showNewest(page: ItemPage): void {
+    const nested = new NestedRows(store.get(this.nestedAtom).revision + 1);
+    const data = page.data.filter((item) => !nested.take(item));
+    store.set(this.nestedAtom, nested);
     const loaded = store.get(this.listAtom);
-    const joint = loaded.findIndex((row) => row.id === page.data[0]?.id);
+    const joint = loaded.findIndex((row) => row.id === data[0]?.id);
     const older = joint > 0 && page.nextCursor !== null ? loaded.slice(0, joint) : [];
-    const list = [...older, ...page.data.map((item) => this.write(item))];
+    const list = [...older, ...data.map((item) => this.write(item))];
     this.byId = new Map(list.map((row) => [row.id, row]));
     store.set(this.listAtom, list);
     if (older.length === 0) store.set(this.cursorAtom, page.nextCursor);
@@ -62,6 +93,12 @@ export class Rows {
     store.set(this.listAtom, (list) => [...older, ...list]);
     store.set(this.cursorAtom, store.get(past.cursorAtom));
     return true;
+  }
+
+  /** Puts stored rows first. What has come as events meanwhile is newer, and stays. */
+  fill(stored: Item[]): void {
+    const rows = stored.map((item) => this.byId.get(item.id) ?? this.write(item));
+    store.set(this.listAtom, (list) => [...new Set([...rows, ...list])]);
   }
 
   put(item: Item): void {

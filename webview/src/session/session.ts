@@ -126,9 +126,10 @@ export class Session {
   }
 
   private apply(event: SessionEvent): void {
-    if (event.type === "item") this.rows.put(event.item);
-    else if (event.type === "append") this.rows.append(event.id, event.text);
-    else if (event.type === "remove") this.rows.remove(event.id);
+    const nested = store.get(this.rows.nestedAtom);
+    if (event.type === "item") nested.take(event.item) || this.rows.put(event.item);
+    else if (event.type === "append") (nested.holderOf(event.id) ?? this.rows).append(event.id, event.text);
+    else if (event.type === "remove") (nested.holderOf(event.id) ?? this.rows).remove(event.id);
     else if (event.type === "reset") this.reset(event.snapshot);
     else store.set(this.stateAtom, (state) => state && { ...state, ...event.patch });
   }

@@ -107,6 +107,7 @@ const kinds: [Kind, RegExp][] = [
   ["plugins", /^(enabledPlugins|marketplaces)\./],
   ["mode", /^permissions\.permissionMode$/],
   ["allow", /^permissions\.allow$/],
+  ["skills", /^(skills|agents)\./],
   ["folders", /^permissions\.additionalDirectories$/],
   ["env", /^env\./],
   ["other", /^/],
@@ -116,6 +117,7 @@ const kindOf = ({ key }: SettingValue): Kind | undefined => kinds.find(([, patte
 
 function grantText({ key, value }: SettingValue): string {
   const name = key.replace(/^(env|hooks)\./, "");
+  if (/^(skills|agents)\./.test(key)) return `${key.replace(/^\w+\./, "")}: ${value}`;
   if (key.startsWith("hooks.")) {
     const { matcher, hooks } = value as { matcher?: string; hooks: { command?: string; args?: string[] }[] };
     const textOf = (hook: (typeof hooks)[number]): string =>

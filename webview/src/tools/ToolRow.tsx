@@ -104,7 +104,7 @@ type CallLineProps = Summary & {
   children?: ReactNode;
 };
 
-function CallLine({ icon, verb, subject, note, status, exitCode, file, children }: CallLineProps): ReactNode {
+export function CallLine({ icon, verb, subject, note, status, exitCode, file, children }: CallLineProps): ReactNode {
   const t = useMessages();
   const active = status === "pending" || status === "running";
   const outcome = exitCode ? t.exitCode(exitCode) : !active && status !== "done" && t.statuses[status];

@@ -3,6 +3,8 @@ import { defineMessages, plural } from "../i18n/messages.ts";
 export const useMessages = defineMessages({
   en: {
     verbs: {
+      Agent: "Subagent",
+      Skill: "Skill",
       Read: "Read",
       Write: "Write",
       Edit: "Edit",
@@ -28,12 +30,18 @@ export const useMessages = defineMessages({
     results: (count: number) => plural(count, "result"),
     exitCode: (code: number) => `exit ${code}`,
     background: "in background",
+    calls: (count: number) => plural(count, "call"),
+    task: "Task",
+    thinking: "Thinking…",
+    earlierSteps: (count: number) => `Show earlier steps (${count})`,
     output: "Output",
     copyOutput: "Copy output",
     todoStatuses: { pending: "To do", in_progress: "In progress", completed: "Done" },
   },
   "zh-CN": {
     verbs: {
+      Agent: "子代理",
+      Skill: "技能",
       Read: "读取",
       Write: "写入",
       Edit: "编辑",
@@ -59,6 +67,10 @@ export const useMessages = defineMessages({
     results: (count) => `${count} 个结果`,
     exitCode: (code) => `退出码 ${code}`,
     background: "后台运行",
+    calls: (count) => `${count} 次调用`,
+    task: "任务",
+    thinking: "思考中…",
+    earlierSteps: (count) => `显示更早的步骤（${count}）`,
     output: "输出",
     copyOutput: "复制输出",
     todoStatuses: { pending: "待办", in_progress: "进行中", completed: "已完成" },

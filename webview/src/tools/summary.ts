@@ -59,6 +59,15 @@ export function summarize(call: Call, cwd: string, t: Messages): Summary {
       return { icon: "todo", verb, note: detail.todos && todoProgress(detail.todos) };
     case "AskUserQuestion":
       return { icon: "question", verb, subject: detail.answers?.map(({ answer }) => answer).join(" · ") };
+    case "Agent":
+      return {
+        icon: "subagent",
+        verb: text("subagent_type") || verb,
+        subject: text("description") || text("prompt"),
+        note: counted(t.calls),
+      };
+    case "Skill":
+      return { icon: "skill", verb, subject: `${text("skill")} ${text("args")}`.trim(), note: counted(t.calls) };
     case "ExitPlanMode":
       return { icon: "plan", verb };
   }

@@ -11,7 +11,8 @@ import type { Host } from "../rpc/host.ts";
 import type { Row } from "../session/rows.ts";
 import type { Session } from "../session/session.ts";
 import { forkSession } from "../session-actions/actions.tsx";
-import { ShellRow, ToolRow } from "../tools/ToolRow.tsx";
+import { CallRow } from "../tools/DelegationRow.tsx";
+import { ShellRow } from "../tools/ToolRow.tsx";
 import { Boundary } from "../ui/Boundary.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Disclosure } from "../ui/Disclosure.tsx";
@@ -62,7 +63,7 @@ function ItemView({ session, row, cwd, final }: RowViewProps): ReactNode {
       return <Aside row={row} icon="compact" label={label} text={item.text} />;
     }
     case "tool":
-      return <ToolRow call={item} foldAtom={row.foldAtom} host={session.host} cwd={cwd} />;
+      return <CallRow call={item} row={row} session={session} cwd={cwd} />;
     case "shell":
       return <ShellRow run={item} foldAtom={row.foldAtom} />;
     case "clear":
@@ -132,12 +133,14 @@ function Aside(props: { row: Row; icon: IconName; label: string; text: string; s
   );
 }
 
-const QUIET: ProblemCode[] = ["stopped", "interrupted", "nothingToCompact", "agentForgot"];
+const QUIET: ProblemCode[] = ["stopped", "interrupted", "nothingToCompact", "agentForgot", "untrustedSkill"];
 const NOT_HELPED_BY_CONTINUING: ProblemCode[] = [
   "noModel",
   "contextOverflow",
   "refusal",
   "looping",
+  "commandFailed",
+  "untrustedSkill",
   "hookRefused",
   "compactionFailed",
   "nothingToCompact",

@@ -9,7 +9,7 @@ import { MOST_BYTES } from "../storage/json-files.ts";
 
 export const wavedeck: Source = {
   roots: () => [transcriptFolder()],
-  noise: /^\{"type":"(?:session|state|result|note|notice|compaction|changes|review|rewind)"/,
+  noise: /^\{"type":"(?:session|state|result|note|notice|compaction|changes|review|rewind|step)"/,
   find: (root, finder) =>
     finder.files(root, /\.jsonl$/).map((file) => ({
       files: () => [file.path],

@@ -1,0 +1,82 @@
+import { statSync } from "node:fs";
+import { dirname } from "node:path";
+import { ProblemError } from "@wavedeck/protocol";
+import type { Skill } from "../../extensions/markdown/definitions.ts";
+import { waitsForTrust } from "../../extensions/markdown/grants.ts";
+import { fill, withVariables } from "../../extensions/markdown/template.ts";
+import { resolvePath } from "../../system/paths.ts";
+import { bash } from "../../tools/bash.ts";
+import { callsOf } from "../../transcripts/context.ts";
+import { type EntryOf, stampNow } from "../../transcripts/entries.ts";
+import { noUsage } from "../../transcripts/state.ts";
+import { runCalls } from "../calls.ts";
+import { contextLimit } from "../context-limit.ts";
+import { includeFile } from "../include.ts";
+import type { Conversation } from "./conversation.ts";
+import { nestedTurn } from "./nested-turn.ts";
+
+const COMMAND_TIMEOUT_MS = 30_000;
+const MOST_COMMANDS = 50;
+const MOST_MENTIONS = 20;
+
+/** A skill's text as the model is to read it. From here on, the conversation may use what the skill allows. */
+export async function expandSkill(
+  conversation: Conversation,
+  skill: Skill,
+  args: string,
+  rowId: string,
+): Promise<string> {
+  const { turn, grants } = conversation;
+  const pieces = fill(skill, args, turn);
+  if (pieces.filter((piece) => "command" in piece).length > MOST_COMMANDS) {
+    throw new ProblemError("commandFailed", `${skill.path} runs more than ${MOST_COMMANDS} commands.`);
+  }
+  const waits = (): boolean => !turn.settings.trustsAll && waitsForTrust(turn.cwd, skill);
+  grants.push(() => (waits() ? [] : skill.allowedTools.map((rule) => withVariables(rule, skill, turn))));
+  if (waits()) {
+    const message = `The allowed-tools of ${skill.path} are left out until you trust the folder as it is now, as with \`wavedeck trust\`.`;
+    await turn.record({ type: "notice", ...stampNow(), problem: { code: "untrustedSkill", message } });
+  }
+
+  let text = skill.kind === "skill" ? `This skill's files are in ${dirname(skill.path)}.\n\n` : "";
+  for (const piece of pieces) text += "text" in piece ? piece.text : await outputOf(conversation, piece.command, rowId);
+  const words = pieces.flatMap((piece) => ("text" in piece ? piece.text : [])).join(" ");
+  const files = await Promise.all(mentionsIn(words, turn.cwd).map((file) => includeFile(file, turn)));
+  return [text, ...files.map((file) => file.text)].join("\n\n");
+}
+
+/** The command is a Bash call like any other, so rules, hooks, approvals and undo all apply. */
+async function outputOf({ turn, target }: Conversation, command: string, rowId: string): Promise<string> {
+  const nested = nestedTurn(turn, rowId);
+  const json = JSON.stringify({ command, timeout: COMMAND_TIMEOUT_MS });
+  const asked: EntryOf<"assistant"> = {
+    type: "assistant",
+    ...stampNow(),
+    origin: { provider: target.provider, api: target.endpoint.api, model: target.model },
+    blocks: [{ type: "toolCall", id: "inline", name: bash.name, arguments: turn.settings.secrets.mask(json) }],
+    usage: noUsage,
+    stop: "end",
+  };
+  await nested.record(asked);
+  await runCalls(nested, [bash], callsOf(asked), contextLimit(target) / 4);
+  turn.signal.throwIfAborted();
+  const result = nested.context.entries.findLast((entry) => entry.type === "result");
+  if (result?.outcome === "refused")
+    throw new ProblemError("commandFailed", `\`${command}\` was not run. ${result.text}`);
+  return result?.text.trimEnd() ?? "";
+}
+
+/** Each `@path` that names a file. Others, such as a package's name, are only words. */
+function mentionsIn(text: string, cwd: string): string[] {
+  const candidates = [...text.matchAll(/(?<!\S)@([^\s`\0]{1,1000})/g)].map(([, path = ""]) =>
+    path.replace(/[.,;:!?)，。]{1,3}$/, ""),
+  );
+  const isFile = (path: string): boolean => {
+    try {
+      return statSync(resolvePath(cwd, path)).isFile();
+    } catch {
+      return false;
+    }
+  };
+  return [...new Set(candidates)].filter(isFile).slice(0, MOST_MENTIONS);
+}

@@ -1,0 +1,40 @@
+import { ProblemError } from "@wavedeck/protocol";
+import { named } from "../../extensions/markdown/catalog.ts";
+import { slashCommand } from "../../extensions/markdown/slash.ts";
+import type { Target } from "../../settings/types.ts";
+import type { Role } from "../engine.ts";
+import { systemPrompt } from "../prompt.ts";
+import { scopedRules } from "../rules.ts";
+import type { Conversation } from "./conversation.ts";
+import { targetFor } from "./model-choice.ts";
+import { agentTool, skillTools } from "./tools.ts";
+
+/** The role of the conversation that the user takes part in. */
+export async function mainRole(conversation: Conversation): Promise<Role> {
+  const { turn, catalog } = conversation;
+  const tools = [
+    ...conversation.tools,
+    agentTool(conversation, async (...call) => (await import("./subagent.ts")).runSubagent(conversation, ...call)),
+    ...skillTools(conversation, async (...call) => (await import("./skill.ts")).useSkill(conversation, ...call)),
+  ];
+  return { system: await systemPrompt(turn, catalog.rules), tools, notes: scopedRules(turn, catalog.rules) };
+}
+
+/** Runs the command or skill that the user's message names, if any. Gives the model that is to answer. */
+export async function followSlashCommand(conversation: Conversation): Promise<Target> {
+  const { turn, catalog, target } = conversation;
+  const typed = slashCommand(turn.context.entries.findLast((entry) => entry.type === "user")?.prompt.text ?? "");
+  if (!typed) return target;
+  const skill = named(catalog.skills, typed.name);
+  if (!skill) {
+    const broken = named(
+      catalog.malformed.filter(({ kind }) => kind === "command" || kind === "skill"),
+      typed.name,
+    );
+    if (broken) throw new ProblemError("commandFailed", `${broken.path}: ${broken.problem}`);
+    return target;
+  }
+  if (!skill.forUser) throw new ProblemError("commandFailed", `${skill.path} says user-invocable: false.`);
+  await (await import("./skill.ts")).invoke(conversation, skill, typed.args);
+  return skill.fork ? target : targetFor(skill, target, turn.settings);
+}

@@ -1,0 +1,103 @@
+import { dirname } from "node:path";
+import { quote } from "shlex";
+import type { Skill } from "./definitions.ts";
+
+const INLINE_SHELL = /^[ \t]*```![ \t]*\n(?<block>[\s\S]*?)\n[ \t]*```|(?<![\w`])!`(?<line>[^`\n]+)`/gm;
+const PLACEHOLDER = /\$(?:ARGUMENTS\[(?<index>\d+)\]|\{(?<variable>\w+)\}|(?<word>\d+|[A-Za-z_]\w*))/g;
+
+/** Words for the model, or a command whose output takes its place. */
+export type Piece = { text: string } | { command: string };
+
+export function piecesOf(body: string): Piece[] {
+  const pieces: Piece[] = [];
+  let end = 0;
+  for (const { 0: whole, index, groups } of body.matchAll(INLINE_SHELL)) {
+    pieces.push({ text: body.slice(end, index) }, { command: groups?.block ?? groups?.line ?? "" });
+    end = index + whole.length;
+  }
+  return [...pieces, { text: body.slice(end) }];
+}
+
+interface Place {
+  sessionId: string;
+  cwd: string;
+}
+
+function variableOf(name: string, { path, plugin }: Skill, { sessionId, cwd }: Place): string | undefined {
+  const values = {
+    SKILL_DIR: dirname(path),
+    PLUGIN_ROOT: plugin?.root,
+    PLUGIN_DATA: plugin?.variables?.WAVE_PLUGIN_DATA,
+    PROJECT_DIR: cwd,
+    SESSION_ID: sessionId,
+  };
+  return Object.entries(values).find(([key]) => name === `CLAUDE_${key}` || name === `WAVE_${key}`)?.[1];
+}
+
+export const withVariables = (text: string, skill: Skill, session: Place): string =>
+  text.replace(/\$\{(\w+)\}/g, (whole, name) => variableOf(name, skill, session) ?? whole);
+
+/** Quotes group words. One that is never closed, as in "don't", is an ordinary character. */
+export function wordsOf(typed: string): string[] {
+  return [...typed.matchAll(/"([^"]*)"(?!\S)|'([^']*)'(?!\S)|\S+/g)].map(([whole, a, b]) => a ?? b ?? whole);
+}
+
+/**
+ * Fills in the arguments. The body is divided first, so that no argument can become a command, and within a command
+ * each is quoted, so that it stays text.
+ */
+export function fill(skill: Skill, typed: string, session: Place): Piece[] {
+  const words = wordsOf(typed);
+  let placed = false;
+
+  function valueFor({ index, variable, word }: Record<string, string | undefined>): string | undefined {
+    if (variable) return variableOf(variable, skill, session);
+    if (word === "ARGUMENTS") {
+      placed = true;
+      return typed;
+    }
+    const byName = skill.argumentNames.indexOf(word ?? "");
+    // Wave counts from $1, Claude Code from $0.
+    const position = index ? Number(index) : byName >= 0 ? byName : Number(word) - (skill.dialect === "wave" ? 1 : 0);
+    if (!(position >= 0)) return undefined;
+    placed ||= position < words.length;
+    return words[position] ?? (byName >= 0 || skill.dialect === "wave" ? "" : undefined);
+  }
+
+  const substitute = (text: string, write: (value: string, match: RegExpExecArray) => string): string => {
+    let [filled, end] = ["", 0];
+    for (const match of text.matchAll(PLACEHOLDER)) {
+      const value = valueFor(match.groups ?? {});
+      filled += text.slice(end, match.index) + (value === undefined ? match[0] : write(value, match));
+      end = match.index + match[0].length;
+    }
+    return filled + text.slice(end);
+  };
+  const inCommand = (value: string, { 0: placeholder, input, index }: RegExpExecArray): string => {
+    const open = openQuote(input.slice(0, index));
+    // An awk program's own $1.
+    if (open === "'") return value === "" && /\d$/.test(placeholder) ? placeholder : value.replaceAll("'", "'\\''");
+    if (open === '"') return value.replace(/[\\"$`]/g, "\\$&");
+    return (placeholder === "$ARGUMENTS" ? words : [value].filter(Boolean)).map(quote).join(" ");
+  };
+
+  const pieces = piecesOf(skill.body).map(
+    (piece): Piece =>
+      "text" in piece ? { text: substitute(piece.text, String) } : { command: substitute(piece.command, inCommand) },
+  );
+  return typed && !placed ? [...pieces, { text: `\n\nARGUMENTS: ${typed}` }] : pieces;
+}
+
+/** The quote that a shell is inside of after reading this much. */
+function openQuote(start: string): string | undefined {
+  const open: string[] = [];
+  for (const [token] of start.matchAll(/\\.|\$\(|["'()]/gs)) {
+    const inner = open.at(-1);
+    if (inner === "'") {
+      if (token.endsWith("'")) open.pop();
+    } else if (token === inner) open.pop();
+    else if (token === "$(" || (token === "(" && inner !== '"')) open.push(")");
+    else if (token === '"' || (token === "'" && inner !== '"')) open.push(token);
+  }
+  return open.at(-1) === ")" ? undefined : open.at(-1);
+}

@@ -1,0 +1,66 @@
+import { defineMessages } from "../i18n/messages.ts";
+
+export const useMarkdownMessages = defineMessages({
+  en: {
+    skillsIntro:
+      "Markdown files in .wave/ or .claude/, in the project or your home folder. A change applies from the next turn.",
+    agentsIntro: "The agent hands tasks to these, and each works in a context of its own.",
+    kinds: {
+      skill: {
+        title: "Skills",
+        none: "No skills",
+        hint: "Put instructions in .wave/skills/NAME/SKILL.md. The agent loads them when a task calls for them.",
+      },
+      command: { title: "Commands", none: "No commands", hint: "Save a prompt as .wave/commands/NAME.md." },
+      rule: { title: "Rules", none: "No rules", hint: "Put what the agent must always follow in .wave/rules/NAME.md." },
+      agent: { title: "Subagents", none: "No subagents", hint: "Add your own as .wave/agents/NAME.md." },
+    },
+    builtIn: {} as Record<string, string | undefined>,
+    overridden: "Another has this name",
+    review: "Review…",
+    arguments: (hint: string) => `Arguments: ${hint}`,
+    tools: (tools: string) => `Tools: ${tools}`,
+    allTools: "all",
+    noTools: "none",
+    allows: (rules: string) => `Allows: ${rules}`,
+    appliesTo: (paths: string) => `For ${paths}`,
+    always: "Always applies",
+    model: (model: string) => `Model: ${model}`,
+    fastModel: "the fast one",
+    modelOnly: "Only the agent uses it",
+    userOnly: "Only you start it",
+  },
+  "zh-CN": {
+    skillsIntro: "项目或主目录下 .wave/、.claude/ 中的 Markdown 文件。修改从下一轮对话起生效。",
+    agentsIntro: "代理可以把任务交给这些子代理，它们各有独立的上下文。",
+    kinds: {
+      skill: {
+        title: "技能",
+        none: "暂无技能",
+        hint: "把说明写在 .wave/skills/名称/SKILL.md 中，代理会在任务需要时加载。",
+      },
+      command: { title: "命令", none: "暂无命令", hint: "把提示词保存为 .wave/commands/名称.md。" },
+      rule: { title: "规则", none: "暂无规则", hint: "把代理必须始终遵守的内容写在 .wave/rules/名称.md 中。" },
+      agent: { title: "子代理", none: "暂无子代理", hint: "自定义子代理请保存为 .wave/agents/名称.md。" },
+    },
+    builtIn: {
+      Explore: "搜索并阅读代码来回答问题。速度快，不做任何修改。",
+      Plan: "研究代码并设计改动方案，不做任何修改。",
+      "general-purpose": "使用全部工具完成多步骤任务。",
+      init: "为项目编写 AGENTS.md",
+    },
+    overridden: "名称已被占用",
+    review: "查看…",
+    arguments: (hint) => `参数：${hint}`,
+    tools: (tools) => `工具：${tools}`,
+    allTools: "全部",
+    noTools: "无",
+    allows: (rules) => `允许：${rules}`,
+    appliesTo: (paths) => `适用于 ${paths}`,
+    always: "始终适用",
+    model: (model) => `模型：${model}`,
+    fastModel: "快速模型",
+    modelOnly: "仅供代理使用",
+    userOnly: "仅由你启动",
+  },
+});
