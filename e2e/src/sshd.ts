@@ -1,6 +1,6 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer, type Socket } from "node:net";
 import { userInfo } from "node:os";
 import { dirname, join } from "node:path";
@@ -65,8 +65,12 @@ export class Sshd {
     this.root = join(box.root, `host-${alias}`);
     this.home = join(this.root, home);
     this.project = join(this.home, "project");
-    this.env = { HOME: this.home, SHELL: shell, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, ...env };
+    const PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;
+    // A daemon that starts as the test ends must not stay for long.
+    this.env = { HOME: this.home, SHELL: shell, PATH, LANG: "C.UTF-8", WAVE_DAEMON_IDLE_SECONDS: "60", ...env };
     mkdirSync(this.project, { recursive: true });
+    // The system's profile resets the PATH.
+    writeFileSync(join(this.home, ".profile"), `PATH=${quoted(this.env.PATH ?? "")}\n`);
   }
 
   /** Start it before the sandbox's agent, whose PATH it changes. */
@@ -104,11 +108,15 @@ export class Sshd {
     for (const socket of this.sockets) socket.destroy();
   }
 
+  daemonFile(name: string): string {
+    const [folder = "none"] = globSync(".wave/deck/remote/daemon-*", { cwd: this.home });
+    return join(this.home, folder, name);
+  }
+
   /** The id of the daemon that runs there now. */
   daemonPid(): number | undefined {
-    const [file] = globSync(".wave/deck/remote/daemon-*/pid", { cwd: this.home });
     try {
-      const pid = Number(readFileSync(join(this.home, file ?? "none"), "utf8"));
+      const pid = Number(readFileSync(this.daemonFile("pid"), "utf8"));
       return isRunning(pid) ? pid : undefined;
     } catch {
       return undefined;
@@ -118,6 +126,8 @@ export class Sshd {
   async killDaemon(): Promise<void> {
     const pid = this.daemonPid();
     if (pid === undefined) return;
+    // Its number will be another process's one day.
+    rmSync(this.daemonFile("pid"), { force: true });
     process.kill(pid, "SIGKILL");
     while (isRunning(pid)) await sleep(10);
   }

@@ -82,7 +82,7 @@ program
   .description("speak the Agent Client Protocol on standard input and output, for editors")
   .action(async () => (await import("./acp.ts")).acp());
 
-program.command("daemon", { hidden: true }).action(async () => (await import("./daemon.ts")).daemon());
+program.command("host-daemon", { hidden: true }).action(async () => (await import("./daemon.ts")).daemon());
 
 program
   .command("doctor")

@@ -16,7 +16,11 @@ export async function startDaemon(reach: () => Promise<Socket | undefined>): Pro
   const logPath = join(daemonFolder(), "log");
   const env = await loginEnv();
   const log = openSync(logPath, "a", 0o600);
-  const daemon = spawn(process.execPath, [wavedeck, "daemon"], { env, detached: true, stdio: ["ignore", log, log] });
+  const daemon = spawn(process.execPath, [wavedeck, "host-daemon"], {
+    env,
+    detached: true,
+    stdio: ["ignore", log, log],
+  });
   daemon.unref();
   for (;;) {
     const ended = daemon.exitCode ?? daemon.signalCode;

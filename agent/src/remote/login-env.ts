@@ -9,7 +9,8 @@ const PRINT = `exec "$WAVEDECK_NODE" -e 'console.log(); console.log("${MARK}" + 
 /** The variables that the user has in a terminal here. sshd gives a command few of them. */
 export async function loginEnv(): Promise<NodeJS.ProcessEnv> {
   const { WAVEDECK_NODE: _, ...env } = (await envOf(["-i", "-l"])) ?? (await envOf(["-l"])) ?? process.env;
-  return env;
+  // A profile that moves HOME would put the daemon where no link looks for it.
+  return { ...env, HOME: process.env.HOME };
 }
 
 /** Undefined if the profile fails, hangs or becomes another program. */

@@ -23,8 +23,8 @@ const SILENCE_MS = 30_000;
  */
 const FIND_NODES = `for flags in "-i -l" -l; do
     "\${SHELL:-sh}" $flags -c 'echo; exec /usr/bin/env' </dev/null >"$draft/env" 2>/dev/null & login=$!
-    (sleep 8; kill -9 $login) </dev/null >/dev/null 2>&1 & timer=$!
-    wait $login 2>/dev/null || :; kill -9 $timer 2>/dev/null || :; wait $timer 2>/dev/null || :
+    (trap 'kill $!; exit' TERM; sleep 8 & wait $!; kill -9 $login) </dev/null >/dev/null 2>&1 & timer=$!
+    wait $login 2>/dev/null || :; kill $timer 2>/dev/null || :; wait $timer 2>/dev/null || :
     found=$(LC_ALL=C sed -n 's/^PATH=//p' "$draft/env" | tail -n 1)
     [ -z "$found" ] || break
   done

@@ -8,6 +8,7 @@ import { MARK } from "./layout.ts";
 
 const KEPT_CHARS = 8192;
 const ANSWER_MS = 45_000;
+const LINGER_MS = 2000;
 const UPLOAD_MS = 30 * 60_000;
 
 const windows = process.platform === "win32";
@@ -46,6 +47,8 @@ export class RemoteShell {
     const abort = (): void => this.close();
     signal.addEventListener("abort", abort);
     this.process.on("error", ({ message }) => complain(message));
+    // A shared connection or a proxy can outlive ssh, and hold its pipes open.
+    this.process.on("exit", () => setTimeout(() => [stdout.destroy(), stderr.destroy()], LINGER_MS).unref());
     this.ended = new Promise((resolve) => this.process.on("close", resolve));
     void this.ended.then(() => signal.removeEventListener("abort", abort));
     stdin.write(`umask_was=$(umask); umask 077; cd; say() { printf '\\n${MARK}%s\\n' "$*"; }\n`);
@@ -94,7 +97,7 @@ export class RemoteShell {
     this.complaints = "";
     this.noise = "";
     yield this.unread;
-    for (let next = await this.chunks.next(); !next.done; next = await this.chunks.next()) yield next.value;
+    for (let chunk = await this.chunk(); chunk; chunk = await this.chunk()) yield chunk;
   }
 
   async failure(): Promise<ProblemError> {
@@ -107,15 +110,23 @@ export class RemoteShell {
     const { pid, exitCode, signalCode, stdin } = this.process;
     stdin.destroy();
     if (pid === undefined || exitCode !== null || signalCode !== null) return;
-    // The group holds a ProxyCommand too.
-    process.kill(windows ? pid : -pid);
+    try {
+      // The group holds a ProxyCommand too.
+      process.kill(windows ? pid : -pid);
+    } catch {
+      // It has just ended.
+    }
+  }
+
+  private async chunk(): Promise<Buffer | undefined> {
+    return (await this.chunks.next().catch(() => undefined))?.value;
   }
 
   private async line(): Promise<string> {
     while (!this.unread.includes("\n")) {
-      const next = await this.chunks.next();
-      if (next.done) throw await this.failure();
-      this.unread = Buffer.concat([this.unread.subarray(-KEPT_CHARS), next.value]);
+      const chunk = await this.chunk();
+      if (!chunk) throw await this.failure();
+      this.unread = Buffer.concat([this.unread.subarray(-KEPT_CHARS), chunk]);
     }
     const end = this.unread.indexOf("\n");
     const line = this.unread.toString("utf8", 0, end);

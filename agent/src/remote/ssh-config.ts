@@ -1,19 +1,26 @@
-import { globSync, realpathSync } from "node:fs";
+import { globSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { LineType, parse } from "ssh-config";
 import { readText } from "../system/files.ts";
-import { resolvePath } from "../system/paths.ts";
 
 /** The names that `Host` lines give in full, in the order of the user's config and all that it includes. */
 export function configuredHosts(): string[] {
   const folder = join(homedir(), ".ssh");
   const visited = new Set<string>();
 
+  function filesMatching(pattern: string): string[] {
+    // The home folder's own name is no pattern.
+    const [cwd, rest] = pattern.startsWith("~/") ? [homedir(), pattern.slice(2)] : [folder, pattern];
+    return globSync(rest, { cwd })
+      .sort()
+      .map((path) => resolve(cwd, path));
+  }
+
   function hostsIn(path: string): string[] {
     return directivesOf(path, visited).flatMap(([keyword, words]) => {
       if (keyword === "host") return words.filter((word) => !/^[-!]|[*?\s]|^$/.test(word) && word.length <= 255);
-      return words.flatMap((pattern) => globSync(resolvePath(folder, pattern)).sort()).flatMap(hostsIn);
+      return words.flatMap(filesMatching).flatMap(hostsIn);
     });
   }
 
@@ -25,7 +32,7 @@ function directivesOf(path: string, visited: Set<string>): [keyword: string, wor
   let text: string;
   try {
     const real = realpathSync(path);
-    if (visited.has(real)) return [];
+    if (visited.has(real) || !statSync(real).isFile()) return [];
     visited.add(real);
     text = readText(real) ?? "";
   } catch {

@@ -13,6 +13,7 @@ import { PRIVATE_FILE, PRIVATE_FOLDER, readCache, writePrivate } from "../system
 import { tryLock } from "../system/lock.ts";
 import { deckPath } from "../system/paths.ts";
 import type { Hub } from "./hub.ts";
+import type { Peer } from "./peer.ts";
 import { framedPeer } from "./stdio.ts";
 
 const IDLE_SECONDS = 600;
@@ -28,7 +29,7 @@ export async function serveDaemon(hub: Hub, endRequested: Promise<unknown>): Pro
   const sessions = await hub.sessions();
   const sockets = new Set<Socket>();
   /** The links of this build, as against those that only wait for it to end. */
-  const joined = new Set<Socket>();
+  const joined = new Map<Socket, Peer>();
   const replaced = Promise.withResolvers<void>();
   let ending = false;
 
@@ -40,10 +41,20 @@ export async function serveDaemon(hub: Hub, endRequested: Promise<unknown>): Pro
       asks: asks.open,
     }));
 
+  /** A message that has only just arrived is about to start a turn, so those get their answers first. */
+  async function settledIdle(): Promise<boolean> {
+    if (underWay().length > 0) return false;
+    const links = [...joined];
+    for (const [socket] of links) socket.pause();
+    await Promise.all(links.map(([, peer]) => peer.answered()));
+    for (const [socket] of links) socket.resume();
+    return underWay().length === 0;
+  }
+
   function end(): void {
     ending = true;
     rmSync(inFolder(SOCKET), { force: true });
-    for (const socket of joined) socket.destroy();
+    for (const socket of joined.keys()) socket.destroy();
   }
 
   function serve(socket: Socket): void {
@@ -58,7 +69,7 @@ export async function serveDaemon(hub: Hub, endRequested: Promise<unknown>): Pro
       joined.delete(socket);
       peer.close();
     });
-    peer.connection.onNotification("daemon/join", () => void joined.add(socket));
+    peer.connection.onNotification("daemon/join", () => void joined.set(socket, peer));
     peer.serve(daemonRequests, "daemon/status", () => ({
       version,
       build,
@@ -68,8 +79,8 @@ export async function serveDaemon(hub: Hub, endRequested: Promise<unknown>): Pro
     peer.serve(daemonRequests, "daemon/answer", ({ sessionId, askId, answer }) =>
       sessions.get(sessionId).asks.answer(askId, answer),
     );
-    peer.serve(daemonRequests, "daemon/replace", ({ stopTurns }) => {
-      if (!stopTurns && underWay().length > 0)
+    peer.serve(daemonRequests, "daemon/replace", async ({ stopTurns }) => {
+      if (!stopTurns && !(await settledIdle()))
         throw new ProblemError("busy", "A session is still running there. Wait for it, or have it stopped.");
       end();
       void peer.answered().then(replaced.resolve);

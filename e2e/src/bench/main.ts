@@ -9,6 +9,7 @@ import { checkpoints } from "./checkpoints.ts";
 import { history, historyTenfold } from "./history.ts";
 import { figure, type Suite } from "./measure.ts";
 import { installPeers, peersIn } from "./peers.ts";
+import { warmHost } from "./remote.ts";
 import { sessionTree, switching } from "./sessions.ts";
 import { firstLoad, longTranscripts, streamingInView } from "./webview.ts";
 
@@ -25,6 +26,7 @@ const suites: Record<string, Suite> = {
   checkpoints,
   history,
   historyTenfold,
+  warmHost,
 };
 const named = process.argv.slice(2);
 const unknown = named.filter((name) => !(name in suites));

@@ -1,0 +1,133 @@
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { once } from "node:events";
+import { cpSync, existsSync, globSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { dirname, join } from "node:path";
+import { beforeAll, expect, onTestFinished } from "vitest";
+import { builtAgent, withClient } from "../src/harness.ts";
+import { HostView } from "../src/host-view.ts";
+import { ensureInstalled } from "../src/sshd.ts";
+import { Watcher } from "../src/watcher.ts";
+import { call, lastText } from "./fixtures.ts";
+import { test } from "./remote-fixtures.ts";
+
+const platform = `${process.platform}-${process.arch}`;
+const TOOLS = "sh bash uname tr mkdir mktemp rm sleep sed tail head tar gzip chmod mv ln".split(" ");
+const toolPath = (name) => execFileSync("/bin/sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
+
+beforeAll(() => ensureInstalled({ "/usr/bin/zsh": "zsh", "/usr/bin/fish": "fish" }), 600_000);
+
+/** Leaves the host a PATH without npm, on which Node is too old. */
+function withOldNode(box, sshd) {
+  const bin = sshd.path("bin");
+  mkdirSync(bin);
+  for (const name of TOOLS) symlinkSync(toolPath(name), join(bin, name));
+  writeFileSync(join(bin, "node"), `#!/bin/sh\necho v18.19.0 ${platform} "$0"\n`, { mode: 0o755 });
+  sshd.env.PATH = bin;
+  box.write({ ".profile": `PATH='${bin}'\n` }, sshd.home);
+}
+
+async function serve(files) {
+  const asked = [];
+  const server = createServer(({ url }, response) => {
+    asked.push(url);
+    response.writeHead(url in files ? 200 : 404).end(files[url]);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close().closeAllConnections());
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, asked };
+}
+
+const nodeFolder = dirname(process.execPath);
+const posixProfile = `echo Welcome; echo Oops >&2; printf 'no newline'; export PATH="$PATH:${nodeFolder}" FROM_PROFILE=yes\n`;
+
+test.for([
+  ["bash", { ".bashrc": `echo Hello; case $- in *i*) ;; *) return;; esac\nread answer\n${posixProfile}` }],
+  ["zsh", { ".zshenv": "printf Hello\n", ".zshrc": posixProfile }],
+  ["fish", { ".config/fish/config.fish": `echo Hello\nif status is-interactive\n${posixProfile}end\n` }],
+] as const)(
+  "Node and variables are found through a noisy %s profile",
+  async ([shell, files], { box, model, sshd, view }) => {
+    withOldNode(box, sshd);
+    sshd.env.SHELL = toolPath(shell);
+    writeFileSync(join(sshd.home, ".profile"), ". ~/.bashrc\n", { flag: "a" });
+    box.write(files, sshd.home);
+    // Otherwise fish starts to index the manual pages, and outlives the test.
+    for (const cache of [".local/share", ".cache"])
+      mkdirSync(join(sshd.home, cache, "fish/generated_completions"), { recursive: true });
+    expect(await view.connect()).toMatchObject({ state: "connected" });
+    model.script(call("Bash", { command: "echo profile=$FROM_PROFILE" }));
+    await (await Watcher.create(await view.open(), { cwd: sshd.project, mode: "bypassPermissions" })).turn("Go");
+    expect(lastText(model)).toContain("profile=yes");
+  },
+);
+
+test("Node is installed only once the user agrees, and only with the right checksum", async ({ box, sshd }) => {
+  withOldNode(box, sshd);
+  // A profile that becomes another shell must not hold up the search.
+  writeFileSync(join(sshd.home, ".profile"), "case $- in *i*) exec sh;; esac\n", { flag: "a" });
+  const name = `node-${process.version}-${platform}`;
+  mkdirSync(join(box.root, name, "bin"), { recursive: true });
+  writeFileSync(join(box.root, name, "bin/node"), `#!/bin/sh\nexec '${process.execPath}' "$@"\n`, { mode: 0o755 });
+  const archive = execFileSync("tar", ["-czf", "-", name], { cwd: box.root });
+  const [path, sums] = [`/${process.version}/${name}.tar.gz`, `/${process.version}/SHASUMS256.txt`];
+  const files = { [path]: archive, [sums]: `${"0".repeat(64)}  ${name}.tar.gz\n` };
+  const mirror = await serve(files);
+  box.env.NODEJS_ORG_MIRROR = mirror.url;
+  const view = new HostView(box.stdio().client, sshd.alias);
+
+  const offer = await view.connect();
+  expect(offer).toMatchObject({
+    state: "needsNode",
+    found: "v18.19.0",
+    version: process.version,
+    url: mirror.url + path,
+  });
+  const run = await box.cli(["run", "Hi", "--host", sshd.alias, "--cwd", "project"]);
+  expect(run).toMatchObject({ code: 1, stderr: expect.stringContaining("only Node.js v18.19.0") });
+  expect(mirror.asked).toEqual([]);
+
+  expect((await view.connect({ installNode: true })).problem.message).toContain("checksum");
+  expect(existsSync(offer.folder)).toBe(false);
+
+  files[sums] += `${createHash("sha256").update(archive).digest("hex")}  ${name}.tar.gz\n`;
+  files[sums] = files[sums].replace(".tar.gz", ".tar.xz");
+  expect(await view.connect({ installNode: true })).toMatchObject({ state: "connected" });
+  expect(view.statuses.map((status) => status.stage)).toContain("installingNode");
+  expect(existsSync(join(offer.folder, "node"))).toBe(true);
+  await expect.poll(() => globSync(".wave/deck/remote/builds/draft.*", { cwd: sshd.home })).toEqual([]);
+});
+
+test("a package made for another platform fetches the host's ripgrep here, and checks it", async ({ box, sshd }) => {
+  const name = `@vscode/ripgrep-${platform}`;
+  const [folder, source] = [join(box.root, "laptop"), dirname(builtAgent)];
+  cpSync(source, folder, { recursive: true, filter: (path) => !path.endsWith("webview") && !path.endsWith(name) });
+  cpSync(join(source, "node_modules", name), join(box.root, "package"), { recursive: true });
+  const archive = execFileSync("tar", ["-czf", "-", "package"], { cwd: box.root, maxBuffer: 2 ** 26 });
+  const build = JSON.parse(readFileSync(join(folder, "build.json"), "utf8"));
+  const { version } = build.helpers[name];
+  const files = { "/rg.tgz": archive };
+  const registry = await serve(files);
+  const versions = { [version]: { name, version, dist: { tarball: `${registry.url}/rg.tgz` } } };
+  for (const slash of ["%2f", "%2F"]) files[`/${name.replace("/", slash)}`] = JSON.stringify({ name, versions });
+  box.write({ ".npmrc": `registry=${registry.url}\nupdate-notifier=false\n` }, box.home);
+  const agent = withClient(box.spawn(process.execPath, [join(folder, "wavedeck.js"), "stdio"]));
+  const view = new HostView(agent.client, sshd.alias);
+
+  // This archive is not the one in the lockfile.
+  expect((await view.connect()).problem).toEqual({ code: "hostSetup", message: expect.stringContaining("checksum") });
+  build.helpers[name].integrity = `sha512-${createHash("sha512").update(archive).digest("base64")}`;
+  writeFileSync(join(folder, "build.json"), JSON.stringify(build));
+  expect(await view.connect()).toMatchObject({ state: "connected" });
+  box.write({ "found.txt": "" }, sshd.project);
+  expect(await (await view.open()).request("file/search", { cwd: sshd.project, query: "fo" })).toEqual(["found.txt"]);
+});
+
+test("a host whose folder cannot be written says so", async ({ box, sshd, view }) => {
+  box.write({ ".wave": "a file" }, sshd.home);
+  const { problem, retryAt } = await view.connect();
+  expect([problem.code, retryAt]).toEqual(["hostSetup", undefined]);
+  expect(problem.message).toContain("Not a directory");
+});
