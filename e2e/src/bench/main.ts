@@ -32,21 +32,15 @@ const named = process.argv.slice(2);
 const unknown = named.filter((name) => !(name in suites));
 if (unknown.length > 0) throw new Error(`No suite is called ${unknown}. There are: ${Object.keys(suites).join(", ")}.`);
 
-if (process.platform === "linux") installPeers();
-const isolated = isolateNetwork();
+const chosen = Object.entries(suites).filter(([name]) => named.length === 0 || named.includes(name));
+const confined = chosen.filter(([, suite]) => suite !== warmHost);
 
-console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, ${process.platform}, Node ${process.version}\n`);
-console.log("| Work | Wavedeck | Goal | Beside | |\n|---|---|---|---|---|");
-for (const [name, suite] of Object.entries(suites)) {
-  if (named.length > 0 && !named.includes(name)) continue;
+async function print(suite: Suite, isolated: boolean): Promise<void> {
   const [model, box] = [await startScriptedModel(), new Sandbox()];
   box.connect(model);
   try {
-    for (const { work, unit, ours, goal, beside } of await suite({
-      box,
-      model,
-      peers: isolated ? peersIn(box, model.url) : undefined,
-    })) {
+    const rows = await suite({ box, model, peers: isolated ? peersIn(box, model.url) : undefined });
+    for (const { work, unit, ours, goal, beside } of rows) {
       console.log(
         `| ${work} | ${figure(ours)} ${unit} | ≤ ${figure(goal)} | ${beside} | ${ours <= goal ? "met" : "missed"} |`,
       );
@@ -56,3 +50,14 @@ for (const [name, suite] of Object.entries(suites)) {
     await model.close();
   }
 }
+
+// Isolating runs this script again, in a namespace where sshd cannot start. So this part comes first, and once.
+if (!process.env.BENCH_BEGUN) {
+  process.env.BENCH_BEGUN = "1";
+  if (process.platform === "linux" && confined.length > 0) installPeers();
+  console.log(`${availableParallelism()} cores of ${cpus()[0]?.model}, ${process.platform}, Node ${process.version}\n`);
+  console.log("| Work | Wavedeck | Goal | Beside | |\n|---|---|---|---|---|");
+  if (chosen.length > confined.length) await print(warmHost, false);
+}
+const isolated = confined.length > 0 && isolateNetwork();
+for (const [, suite] of confined) await print(suite, isolated);
