@@ -3,6 +3,7 @@ import { useAtomValue } from "jotai";
 import { type ReactNode, useState } from "react";
 import type { Draft } from "../composer/draft.ts";
 import { toTyped } from "../composer/prompt.ts";
+import { lazyView } from "../navigation/lazy.tsx";
 import { splitAtom } from "../navigation/panes.ts";
 import { useAway } from "../rpc/remotes.ts";
 import { isBusy, type Session } from "../session/session.ts";
@@ -15,6 +16,8 @@ import { Icon } from "../ui/Icon.tsx";
 import { Scroller } from "../ui/Scroller.tsx";
 import { Activity } from "./Activity.tsx";
 import { useMessages } from "./messages.ts";
+
+const NewsLine = lazyView(async () => (await import("../plugins/NewsLine.tsx")).NewsLine);
 
 interface SessionPanelsProps {
   session: Session;
@@ -42,6 +45,12 @@ export function SessionPanels({ session, state, draft, focusComposer }: SessionP
   return (
     <>
       {!away && <Activity state={state} onCancel={() => act("session/stop", {})} />}
+      {state.pluginNews && (
+        <NewsLine
+          news={state.pluginNews}
+          onReload={() => act("session/send", { prompt: { text: "/reload-plugins" } })}
+        />
+      )}
       <div className="tray">
         {todos.some(({ status }) => status !== "completed") && <Todos todos={todos} />}
         {jobs.length > 0 && (

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { PluginsTab } from "../plugins/PluginsTab.tsx";
 import type { Section } from "../settings/open.ts";
 import type { SectionProps } from "../settings/view.ts";
 import type { IconName } from "../ui/Icon.tsx";
@@ -8,4 +9,5 @@ import { SkillsTab, SubagentsTab } from "./MarkdownTabs.tsx";
 export const extensionTabs: Partial<Record<Section, [IconName, (props: SectionProps) => ReactNode]>> = {
   skills: ["skill", SkillsTab],
   agents: ["subagent", SubagentsTab],
+  plugins: ["tool", PluginsTab],
 };

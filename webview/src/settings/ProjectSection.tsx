@@ -1,5 +1,6 @@
 import type { SettingChange } from "@wavedeck/protocol";
 import type { ReactNode } from "react";
+import { ProjectPlugins } from "../plugins/ProjectPlugins.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { List } from "./List.tsx";
@@ -50,6 +51,7 @@ export function ProjectSection({ settings, view }: SectionProps): ReactNode {
           )}
         </div>
       </Group>
+      <ProjectPlugins settings={settings} view={view} />
       <List
         settings={settings}
         view={view}
