@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { expect } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { Organisation } from "../src/organisation.ts";
 import { Watcher } from "../src/watcher.ts";
 import { allText, test as base, call, lastText } from "./fixtures.ts";
@@ -119,4 +119,22 @@ test("a token is not sent to a server that did not issue it", async ({ box, mode
   await box.cli(["run", "Go"], { env: { WAVE_SERVER_URL: other.url } });
   other.close();
   expect([other.seen, model.requests[0].headers.authorization]).toEqual([[], undefined]);
+});
+
+test("the cached policy is its own server's, and no other's", async ({ box, model, server }) => {
+  const other = await Organisation.start(model);
+  onTestFinished(() => other.close());
+  const language = async (url) =>
+    JSON.parse((await box.cli(["config", "get", "--json"], { env: { WAVE_SERVER_URL: url } })).stdout).language.value;
+  await logIn(box, server);
+  expect(await language(other.url)).toBe("en");
+  expect(await language(server.url)).toBe("Latin");
+
+  // As Wave writes it, with no server named.
+  box.write({ ".wave/remote-settings.json": JSON.stringify({ settings: server.policy }) }, box.home);
+  expect(await language(other.url)).toBe("en");
+  other.outage = 503;
+  box.env.WAVE_SERVER_URL = other.url;
+  expect((await logIn(box, other)).code).toBe(0);
+  expect(await language(other.url)).toBe("en");
 });

@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import { finished } from "node:stream/promises";
 import { ProblemError, toProblem } from "@wavedeck/protocol";
-import { type Account, serverRoute, storedAccount } from "../settings/account.ts";
+import { type Account, ownsPolicy, serverRoute, storedAccount } from "../settings/account.ts";
 import { Settings } from "../settings/settings.ts";
 import type { Endpoint } from "../settings/types.ts";
 import { fetchPolicy, forgetPolicy } from "./policy.ts";
@@ -57,7 +57,10 @@ export class Login {
   private async redeem(code: string): Promise<Account> {
     const account = await requestAccount(this.server, { grant_type: "authorization_code", code });
     if (!account) throw new ProblemError("unauthorized", "The server did not accept this code. It may have run out.");
-    await withAccountLock(() => storeAccount(account));
+    await withAccountLock(() => {
+      if (!ownsPolicy(this.server.baseURL)) forgetPolicy();
+      storeAccount(account);
+    });
     // Awaited, so that the first turn is under the policy. After a failure, each new session tries again.
     await fetchPolicy(this.server).catch(() => {});
     return account;

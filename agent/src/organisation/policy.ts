@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import * as z from "zod/mini";
 import { Rejection } from "../models/errors.ts";
-import { accountAt } from "../settings/account.ts";
+import { accountAt, ownsPolicy } from "../settings/account.ts";
 import { managedSettingsPath } from "../settings/file.ts";
 import { writeJson } from "../settings/jsonc.ts";
 import type { Endpoint } from "../settings/types.ts";
@@ -15,14 +15,16 @@ export const forgetPolicy = (): void => rmSync(managedSettingsPath(), { force: t
 
 /** Brings the cached managed settings up to date. If this throws, the cache is as it was, and stays in force. */
 export async function fetchPolicy(server: Endpoint, signal?: AbortSignal): Promise<void> {
-  const checksum = readCache(managedSettingsPath(), Policy)?.checksum;
+  const checksum = ownsPolicy(server.baseURL) && readCache(managedSettingsPath(), Policy)?.checksum;
   const headers: Record<string, string> = checksum ? { "If-None-Match": checksum } : {};
   try {
     const policy = await withToken(server, (apiKey) =>
       askServer({ ...server, apiKey, headers }, "/api/wave/settings", Policy, { signal }),
     );
     // The user may have logged out meanwhile.
-    if (accountAt(server.baseURL)) writeJson(managedSettingsPath(), { ...policy, fetchedAt: new Date().toISOString() });
+    if (!accountAt(server.baseURL)) return;
+    const { origin } = new URL(server.baseURL);
+    writeJson(managedSettingsPath(), { ...policy, origin, fetchedAt: new Date().toISOString() });
   } catch (error) {
     const status = error instanceof Rejection && error.status;
     if (status === 404) forgetPolicy();

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { readCache } from "../system/files.ts";
 import { waveHome } from "../system/paths.ts";
+import { managedSettingsPath } from "./file.ts";
 
 export const accountPath = (): string => join(waveHome(), "auth.json");
 
@@ -24,6 +25,14 @@ export function accountAt(server: string): Account | undefined {
   const account = storedAccount();
   const { origin } = new URL(server);
   return (account?.origin ?? origin) === origin ? account : undefined;
+}
+
+const PolicyCache = z.object({ origin: z.string() });
+
+/** Whether the cached managed settings are this server's. Wave notes no server in them, so then the login says. */
+export function ownsPolicy(server: string): boolean {
+  const { origin } = new URL(server);
+  return (readCache(managedSettingsPath(), PolicyCache)?.origin ?? storedAccount()?.origin ?? origin) === origin;
 }
 
 export const accountName = ({ user }: Account): string => String(user?.email ?? user?.id ?? "");

@@ -10,6 +10,7 @@ import {
 } from "@wavedeck/protocol";
 import { resolvePath } from "../system/paths.ts";
 import { validate } from "../system/validate.ts";
+import { ownsPolicy } from "./account.ts";
 import { definitionOf, definitions, type Pattern, type ValueOf } from "./definitions.ts";
 import { managedSettingsPath, readSettingsFile, type SettingsFile } from "./file.ts";
 import type { Entry } from "./interpret.ts";
@@ -78,7 +79,9 @@ export class Resolver {
     const withheld = new Set(this.waiting);
     const own = [...this.systemEntries(), ...stored.filter((entry) => !withheld.has(entry))];
     const options = optionEntries(overrides);
-    const hasServer = [...own, ...options].some(({ key }) => key === "env.WAVE_SERVER_URL");
+    // A program that names another server does not thereby lift the policy of the user's.
+    const servers = [own, options].flatMap((list) => list.findLast(({ key }) => key === "env.WAVE_SERVER_URL") ?? []);
+    const hasServer = servers.some(({ value }) => ownsPolicy(String(value)));
     const { entries: managed = [], groups = [] } = hasServer
       ? this.take(readSettingsFile(managedSettingsPath(), "managed"))
       : {};
