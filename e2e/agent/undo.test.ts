@@ -332,3 +332,25 @@ test("an undone hunk raises no conflict later, and a folder turned into a link s
   const last = await one.does("Script", bash("sh f.sh"));
   expect(brief(await one.files(last))).toEqual(["big modified huge", "x modified uncertain"]);
 });
+
+test("an automatic title goes and returns with the first prompt, and a chosen one stays", async ({
+  box,
+  model,
+  agent,
+}) => {
+  const one = await worker(box, model, agent.client);
+  const title = async () => (await agent.client.request("session/list", {})).data[0].title;
+  const first = await one.does("Wrong chat");
+  await one.rewind(await one.does("Wrong chat"));
+  expect(await title()).toBe("Wrong chat");
+  await one.rewind(first);
+  expect(await title()).toBe("");
+  await one.ask("rewind/redo");
+  expect(await title()).toBe("Wrong chat");
+  await one.rewind(first);
+  const second = await one.does("Fix the parser");
+  expect(await title()).toBe("Fix the parser");
+  await one.ask("session/rename", { title: "Parser" });
+  await one.rewind(second);
+  expect(await title()).toBe("Parser");
+});

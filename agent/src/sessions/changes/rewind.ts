@@ -2,6 +2,7 @@ import { type Leftovers, type Params, ProblemError, type Result } from "@wavedec
 import { Entry, type EntryOf, stampNow } from "../../transcripts/entries.ts";
 import { linesBackward } from "../../transcripts/lines.ts";
 import { currentLinesBackward, entryWithId, parseLine, readState, typeOfLine } from "../../transcripts/read.ts";
+import { initialState, nextState } from "../../transcripts/state.ts";
 import type { Transcript } from "../../transcripts/transcript.ts";
 import type { Session } from "../session.ts";
 import { readLedger, select } from "./ledger.ts";
@@ -10,7 +11,10 @@ import { noteOn, Undoing, withEarlierPaths } from "./undo.ts";
 
 const MOST_PROMPTS = 1000;
 
-function* promptsBackward({ path, size }: Transcript): Generator<{ entry: EntryOf<"user">; start: number }> {
+function* promptsBackward({
+  path,
+  size,
+}: Pick<Transcript, "path" | "size">): Generator<{ entry: EntryOf<"user">; start: number }> {
   for (const { start, text } of currentLinesBackward(path, size)) {
     const entry = typeOfLine(text) === "user" ? parseLine(Entry, text) : undefined;
     if (entry?.type === "user") yield { entry, start };
@@ -47,11 +51,16 @@ export async function preview({ transcript }: Session, promptId: string): Promis
 }
 
 /** The entries that make the conversation go on from just before another one, with the to-dos and size it had there. */
-function goBack(transcript: Transcript, before: string, start: number, id?: string): Entry[] {
-  const { todos, context } = readState(transcript.path, start);
+function goBack(transcript: Transcript, before: EntryOf<"user" | "rewind">, start: number, id?: string): Entry[] {
+  const { path, state } = transcript;
+  const { todos, context, title: earlier } = readState(path, start);
+  // A title that came from the first prompt goes with it, and returns with it.
+  const automatic =
+    state.title === nextState(initialState, before).title && promptsBackward({ path, size: start }).next().done;
+  const title = before.type === "user" ? (automatic ? "" : state.title) : state.title || earlier;
   return [
-    { type: "rewind", ...stampNow(id), before },
-    { type: "state", at: Date.now(), state: { ...transcript.state, todos, context } },
+    { type: "rewind", ...stampNow(id), before: before.id },
+    { type: "state", at: Date.now(), state: { ...state, title, todos, context } },
   ];
 }
 
@@ -72,7 +81,7 @@ export function rewind(
     // The notes on what was undone since leave with the conversation, though the files stay undone.
     const untold = [...ledger.undone].flatMap(([path, offset]) => (offset > start ? [path] : []));
     const entries = id
-      ? [...goBack(transcript, promptId, start, id), ...noteOn("undid", untold)]
+      ? [...goBack(transcript, entry, start, id), ...noteOn("undid", untold)]
       : noteOn("undid", undoing.paths);
     const changes = await undoing.record(...entries);
     if (id || changes) await transcript.saveState(({ redo = [] }) => ({ redo: [...redo, { rewind: id, changes }] }));
@@ -96,7 +105,9 @@ export function redo(session: Session, force = false): Promise<Leftovers> {
       );
     }
     const entries =
-      rewound && last.rewind ? goBack(transcript, last.rewind, rewound.start) : noteOn("restored", undoing.paths);
+      rewound?.entry.type === "rewind"
+        ? goBack(transcript, rewound.entry, rewound.start)
+        : noteOn("restored", undoing.paths);
     const changes = await undoing.record(...entries);
     // What was left can be tried again, and what was overwritten on purpose can be taken back in its turn.
     if (undoing.leftovers.length > 0 && !force) earlier.push({ changes: last.changes });
