@@ -111,3 +111,28 @@ test("a held Enter approves nothing, and a half-written reason waits with its re
   await expect(page.getByRole("group", { name: "Command" })).toHaveText("touch two");
   await expect(reason).toHaveValue("");
 });
+
+test("a half-written reply is still there after a reload", async ({ app, page, model }) => {
+  const questions = [{ question: "Which checks?", options: [{ label: "Lint" }, { label: "Fuzz" }], multiSelect: true }];
+  model.script(
+    { calls: [bash("touch one")] },
+    { calls: [{ name: "AskUserQuestion", input: { questions } }] },
+    "Noted.",
+  );
+  const reason = page.getByRole("textbox", { name: "Reason" });
+  const own = page.getByRole("group", { name: "Which checks?" }).getByRole("textbox");
+  await app.open();
+  await app.send("Go");
+  await reason.fill("Not there");
+  await page.reload();
+  await expect(reason).toHaveValue("Not there");
+  await reason.press("Enter");
+
+  await page.getByRole("checkbox", { name: "Fuzz" }).check();
+  await own.fill("Types");
+  await page.reload();
+  await expect(own).toHaveValue("Types");
+  await app.button("Answer").click();
+  await app.answered("Noted.");
+  expect(lastSent(model)).toContain("Fuzz, Types");
+});

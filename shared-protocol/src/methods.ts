@@ -113,6 +113,9 @@ export const requests = {
   /** For this session only. A model applies from the next turn, a mode at once. */
   "session/configure": request({ sessionId, ...choices }, done),
   "session/answer": request({ sessionId, askId: text, answer: Answer }, done),
+  /** A view's half-written reply to an ask, in the view's own format. It ends with the ask. */
+  "reply/get": request({ sessionId, askId: text }, z.nullable(text)),
+  "reply/set": request({ sessionId, askId: text, text: text.check(z.maxLength(limits.promptText)) }, done),
   /** In an idle session, this sends the message now. */
   "queue/steer": request({ sessionId, id: Id }, done),
   "queue/take": request({ sessionId, id: Id }, Prompt),

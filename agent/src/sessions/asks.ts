@@ -2,9 +2,17 @@ import { type Answer, type Ask, ProblemError } from "@wavedeck/protocol";
 import type { Overtaken } from "../engine/engine.ts";
 import { unlessAborted } from "../system/abort.ts";
 
+interface Waiting {
+  ask: Ask;
+  overtaken?: Overtaken;
+  /** What the user has written so far. */
+  draft?: string;
+  settle(answer: Answer): void;
+}
+
 /** The questions that wait for the user. They never expire; only an answer or Stop ends one. */
 export class Asks {
-  private readonly waiting = new Map<string, { ask: Ask; overtaken?: Overtaken; settle(answer: Answer): void }>();
+  private readonly waiting = new Map<string, Waiting>();
 
   constructor(private readonly onChange: () => void) {}
 
@@ -40,6 +48,15 @@ export class Asks {
       const answer = await overtaken?.().catch(() => undefined);
       if (answer) settle(answer);
     }
+  }
+
+  draftOf(id: string): string | null {
+    return this.waiting.get(id)?.draft ?? null;
+  }
+
+  keepDraft(id: string, draft: string): void {
+    const waiting = this.waiting.get(id);
+    if (waiting) waiting.draft = draft;
   }
 
   answer(id: string, answer: Answer): void {

@@ -4,6 +4,7 @@ import type { KeyboardEvent, MouseEvent, ReactNode } from "react";
 import { DiffStat, DiffView } from "../diff/DiffView.tsx";
 import { ShowDiff } from "../ide/slots.tsx";
 import { Markdown } from "../markdown/Markdown.tsx";
+import type { Session } from "../session/session.ts";
 import { Button } from "../ui/Button.tsx";
 import { Exact } from "../ui/Exact.tsx";
 import { Icon } from "../ui/Icon.tsx";
@@ -12,10 +13,12 @@ import { Scroller } from "../ui/Scroller.tsx";
 import { Decision } from "./Decision.tsx";
 import { useMessages } from "./messages.ts";
 import { Questions } from "./Questions.tsx";
+import { AskingSession } from "./useReply.ts";
 
 const icons = { approval: "shield", question: "question", plan: "plan" } as const;
 
 interface AskCardProps {
+  session: Session;
   ask: Ask;
   cwd: string;
   /** How many other asks wait behind this one. */
@@ -26,7 +29,7 @@ interface AskCardProps {
 }
 
 /** It never takes the focus by itself, or a key meant for the composer could answer it. */
-export function AskCard({ ask, cwd, others, from, onAnswer }: AskCardProps): ReactNode {
+export function AskCard({ session, ask, cwd, others, from, onAnswer }: AskCardProps): ReactNode {
   const t = useMessages();
   const title = (): string => {
     if (ask.type === "plan") return t.planReady;
@@ -49,21 +52,25 @@ export function AskCard({ ask, cwd, others, from, onAnswer }: AskCardProps): Rea
           Alt+Enter
         </kbd>
       </div>
-      {ask.type === "approval" && <Approval ask={ask} cwd={cwd} onAnswer={onAnswer} />}
-      {ask.type === "question" && <Questions askId={ask.id} questions={ask.questions} onAnswer={onAnswer} />}
-      {ask.type === "plan" && (
-        <>
-          <Scroller label={t.plan}>
-            <Markdown text={ask.plan} />
-          </Scroller>
-          <Decision askId={ask.id} refusal={t.keepPlanning} onAnswer={onAnswer}>
-            <Button variant="primary" onClick={() => onAnswer({ type: "approvePlan", mode: "default" })}>
-              {t.approve}
-            </Button>
-            <Button onClick={() => onAnswer({ type: "approvePlan", mode: "acceptEdits" })}>{t.approveWithEdits}</Button>
-          </Decision>
-        </>
-      )}
+      <AskingSession value={session}>
+        {ask.type === "approval" && <Approval ask={ask} cwd={cwd} onAnswer={onAnswer} />}
+        {ask.type === "question" && <Questions askId={ask.id} questions={ask.questions} onAnswer={onAnswer} />}
+        {ask.type === "plan" && (
+          <>
+            <Scroller label={t.plan}>
+              <Markdown text={ask.plan} />
+            </Scroller>
+            <Decision askId={ask.id} refusal={t.keepPlanning} onAnswer={onAnswer}>
+              <Button variant="primary" onClick={() => onAnswer({ type: "approvePlan", mode: "default" })}>
+                {t.approve}
+              </Button>
+              <Button onClick={() => onAnswer({ type: "approvePlan", mode: "acceptEdits" })}>
+                {t.approveWithEdits}
+              </Button>
+            </Decision>
+          </>
+        )}
+      </AskingSession>
     </section>
   );
 }

@@ -82,7 +82,15 @@ function Request({ listed, onAnswered }: { listed: ListedSession; onAnswered(): 
   };
   return (
     <PlaceContext value={{ host: session.host, cwd: state.cwd }}>
-      <AskCard key={ask.id} ask={ask} cwd={state.cwd} others={others.length} from={state.title} onAnswer={answer} />
+      <AskCard
+        key={ask.id}
+        session={session}
+        ask={ask}
+        cwd={state.cwd}
+        others={others.length}
+        from={state.title}
+        onAnswer={answer}
+      />
       {failure && <ProblemView problem={failure} onDismiss={() => setFailure(null)} />}
     </PlaceContext>
   );

@@ -77,6 +77,7 @@ export function SessionPanels({ session, state, draft, focusComposer }: SessionP
       {ask && (
         <AskCard
           key={ask.id}
+          session={session}
           ask={ask}
           cwd={state.cwd}
           from={split ? state.title : undefined}
