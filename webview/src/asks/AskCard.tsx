@@ -18,7 +18,8 @@ import { AskingSession } from "./useReply.ts";
 const icons = { approval: "shield", question: "question", plan: "plan" } as const;
 
 interface AskCardProps {
-  session: Session;
+  /** Its agent keeps a half-written reply. */
+  session?: Session;
   ask: Ask;
   cwd: string;
   /** How many other asks wait behind this one. */

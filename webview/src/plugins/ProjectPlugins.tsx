@@ -60,9 +60,7 @@ export function ProjectPlugins({ settings, view }: SectionProps): ReactNode {
         );
       })}
       <div className="actions">
-        <Button variant="link" onClick={() => showSettings("plugins")}>
-          {t.manage}
-        </Button>
+        <Button onClick={() => showSettings("plugins")}>{t.manage}</Button>
       </div>
     </Group>
   );

@@ -26,7 +26,7 @@ export function SourceForm({ settings, label, example, action, onSubmit, childre
   };
   return (
     <>
-      <form className="value-adder plugin-source" onSubmit={submit}>
+      <form className="value-adder plugin-source" data-wraps={Boolean(children)} onSubmit={submit}>
         <input
           className="input"
           aria-label={label}

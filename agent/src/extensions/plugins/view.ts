@@ -1,3 +1,4 @@
+import { sep } from "node:path";
 import { type MarketplaceInfo, type PluginInfo, type PluginsView, toProblem } from "@wavedeck/protocol";
 import { attempt } from "../../permissions/paths.ts";
 import { Settings } from "../../settings/settings.ts";
@@ -55,7 +56,9 @@ function pluginInfo(inventory: Inventory, id: string, outcomes: Loaded["outcomes
     status: outcome ? (outcome.plugin ? "on" : installed ? "failed" : "missing") : off,
     switches: Object.fromEntries(switches.map(({ layer, value }) => [layer, value])),
     provides: contents ? kindsOf(contents) : [],
-    problems: outcome?.problems ?? problems,
+    problems: (outcome?.problems ?? problems).map((text) =>
+      installed ? text.replace(installed.root + sep, "") : text,
+    ),
   };
 }
 
