@@ -1,3 +1,4 @@
+import { delimiter, isAbsolute } from "node:path";
 import { ProblemError } from "@wavedeck/protocol";
 import { gitEnvironment, gitProblem } from "../../git/git.ts";
 import { ProcessTree } from "../../system/process-tree.ts";
@@ -30,6 +31,8 @@ export async function clone(
   const timeout = limit >= 1 ? Math.round(limit) : DEFAULT_TIMEOUT_MS;
   const env = {
     ...gitEnvironment(),
+    // A relative entry would find programs among the fetched files.
+    PATH: process.env.PATH?.split(delimiter).filter(isAbsolute).join(delimiter),
     GIT_TERMINAL_PROMPT: "0",
     PLUGIN_URL: origin.url,
     PLUGIN_REF: origin.ref ?? "HEAD",

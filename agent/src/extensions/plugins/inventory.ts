@@ -23,6 +23,7 @@ export interface Installed {
   root: string;
   by: Program | "wavedeck";
   stored?: Stored;
+  declared?: object;
 }
 
 export interface Marketplace {
@@ -78,7 +79,7 @@ export class Inventory {
     return catalogue;
   }
 
-  /** Claude Code leaves a plugin's entry in its clone of the marketplace, though that may be all that defines it. */
+  /** Its entry in the marketplace, which may be all that defines it. Claude Code's is in that program's clone. */
   listingOf({ id, by, stored }: Installed): Listing | undefined {
     const [name, marketplace] = splitId(id);
     const root = by === "claude" && this.foreign.get(by)?.find((each) => each.name === marketplace)?.root;
@@ -120,7 +121,7 @@ export class Inventory {
     const fit = ({ project }: { project?: string | null }): number => (project ? (here.includes(project) ? 2 : 0) : 1);
     for (const by of programs) {
       const installs = (this.read(() => installsOf(by)) ?? []).filter((each) => fit(each) || mentioned.has(each.id));
-      for (const { id, root } of installs.toSorted((a, b) => fit(a) - fit(b))) this.installed.set(id, { id, root, by });
+      for (const each of installs.toSorted((a, b) => fit(a) - fit(b))) this.installed.set(each.id, { ...each, by });
     }
     for (const stored of this.index.plugins) {
       const { id, copy, origin } = stored;

@@ -17,7 +17,7 @@ export interface Loaded {
 }
 
 export const contentsOf = (inventory: Inventory, installed: Installed): Contents =>
-  readPlugin(installed.root, splitId(installed.id)[0], inventory.listingOf(installed));
+  readPlugin(installed.root, splitId(installed.id)[0], installed.declared ?? inventory.listingOf(installed));
 
 /** Reads every plugin that is on. One that cannot be read keeps no other from loading. */
 export function loadPlugins(settings: Settings, inventory = new Inventory(settings)): Loaded {

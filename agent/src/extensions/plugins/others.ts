@@ -15,6 +15,8 @@ export interface ForeignInstall {
   root: string;
   /** The project that it was installed for, if for one alone. */
   project?: string | null;
+  /** What its entry in the marketplace declared at that time. */
+  declared?: object;
 }
 
 export interface ForeignMarketplace {
@@ -25,12 +27,12 @@ export interface ForeignMarketplace {
 }
 
 const text = z.string();
+const Fields = z.record(text, z.unknown());
 const projectPath = z.nullish(text);
 const WaveInstall = z.object({ name: text, marketplace: text, cachePath: text, projectPath });
-const ClaudeInstall = z.object({ installPath: text, projectPath });
+const ClaudeInstall = z.object({ installPath: text, projectPath, entryDeclarations: z.optional(Fields) });
 const WaveMarketplace = z.object({ name: text, source: MarketplaceSource });
 const ClaudeMarketplace = z.object({ source: MarketplaceSource, installLocation: z.optional(text) });
-const Fields = z.record(text, z.unknown());
 
 /** One entry of a newer shape must not hide the others. */
 const fitting = <T>(schema: z.ZodMiniType<T>, values: unknown): T[] =>
@@ -50,7 +52,10 @@ export function installsOf(program: Program): ForeignInstall[] {
     );
   }
   return Object.entries(validate(Fields, plugins ?? {}, `${path}: plugins`)).flatMap(([id, installs]) =>
-    fitting(ClaudeInstall, installs).map((each) => install(id, each.installPath, each.projectPath)),
+    fitting(ClaudeInstall, installs).map((each) => ({
+      ...install(id, each.installPath, each.projectPath),
+      declared: each.entryDeclarations,
+    })),
   );
 }
 
