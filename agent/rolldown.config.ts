@@ -69,6 +69,7 @@ export default defineConfig({
     attach: "src/cli/attach.ts",
     index: "src/index.ts",
     "history-worker": "src/history/worker.ts",
+    "page-worker": "src/tools/web/worker.ts",
   },
   platform: "node",
   // jsonc-parser's UMD build cannot be bundled.

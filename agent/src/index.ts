@@ -18,6 +18,7 @@ import { openHeadless, runTurn } from "./sessions/headless.ts";
 import type { Session } from "./sessions/session.ts";
 import { settingsWarnings } from "./sessions/setup.ts";
 import { Address, Count } from "./settings/definitions.ts";
+import { McpServer } from "./settings/shapes/servers.ts";
 import { serial } from "./system/serial.ts";
 import { validate } from "./system/validate.ts";
 
@@ -52,12 +53,27 @@ export interface AgentOptions {
   defaultHeaders?: Record<string, string>;
   /** By the type of subagent, over `defaultHeaders`. */
   subagentHeaders?: Record<string, Record<string, string>>;
+  /** By name. They join the servers of the settings, and end with `destroy`. */
+  mcpServers?: Record<string, McpServerOptions>;
   /** Lets all of the folder's settings apply, for this agent only. Nothing is stored. */
   trustProject?: boolean;
   fetch?: typeof fetch;
   onEvent?(event: SessionEvent): void;
   /** Answers approvals, questions and plans. Without it they are refused, and the model is told. */
   onAsk?(ask: Ask): Answer | Promise<Answer>;
+}
+
+/** As in `.mcp.json`: a `command` to run, or a `url`. */
+export interface McpServerOptions {
+  type?: "stdio" | "http" | "streamable-http" | "sse";
+  command?: string;
+  args?: string[];
+  env?: Record<string, string>;
+  cwd?: string;
+  url?: string;
+  headers?: Record<string, string>;
+  /** For one call, in milliseconds. */
+  timeout?: number;
 }
 
 export interface AgentReply {
@@ -93,6 +109,7 @@ const Options: z.ZodMiniType<AgentOptions> = z.partial(
     autoMemoryFrequency: Count,
     defaultHeaders: headers,
     subagentHeaders: z.record(z.string(), headers),
+    mcpServers: z.record(text, McpServer),
     trustProject: z.boolean(),
     fetch: callback<typeof fetch>(),
     onEvent: callback<AgentOptions["onEvent"]>(),

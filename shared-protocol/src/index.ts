@@ -15,6 +15,7 @@ export * from "./presets.ts";
 export * from "./problem.ts";
 export * from "./providers.ts";
 export * from "./remote.ts";
+export * from "./servers.ts";
 export * from "./session.ts";
 export * from "./settings.ts";
 export * from "./terminal.ts";

@@ -10,6 +10,7 @@ import { pluginRequests } from "./plugins.ts";
 import { ModelInfo, ProviderDraft, Setup } from "./providers.ts";
 import { remoteNotifications, remoteRequests } from "./remote.ts";
 import { done, request } from "./request.ts";
+import { serverNotifications, serverRequests } from "./servers.ts";
 import { Answer, ItemPage, Mode, ModelRef, SessionEvent, SessionSummary, Snapshot } from "./session.ts";
 import { settingsRequests } from "./settings.ts";
 import { terminalRequests } from "./terminal.ts";
@@ -127,6 +128,7 @@ export const requests = {
   ...ideRequests,
   ...markdownRequests,
   ...settingsRequests,
+  ...serverRequests,
   ...pluginRequests,
   ...historyRequests,
   ...terminalRequests,
@@ -141,6 +143,7 @@ export const notifications = {
   /** Some settings, trust or login have changed. The payload is the part that depends on no folder. */
   "setup/changed": Setup,
   ...historyNotifications,
+  ...serverNotifications,
   ...remoteNotifications,
   "ide/activeFile": hostNotifications["ide/activeFile"],
   "ide/addToChat": hostNotifications["ide/addToChat"],

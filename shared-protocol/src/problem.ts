@@ -52,6 +52,7 @@ export const problemCodes = [
   "notFound",
   "folderMissing",
   "programMissing",
+  "mcp",
   "locked",
   "busy",
   "storage",

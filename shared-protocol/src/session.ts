@@ -20,7 +20,17 @@ export const Usage = z.object({
 });
 export type Usage = z.infer<typeof Usage>;
 
-export const ApprovalReason = z.enum(["hook", "edit", "command", "outside", "protected", "unparsed", "mayReachDenied"]);
+export const ApprovalReason = z.enum([
+  "hook",
+  "edit",
+  "command",
+  "outside",
+  "protected",
+  "unparsed",
+  "mayReachDenied",
+  "fetch",
+  "mcp",
+]);
 export type ApprovalReason = z.infer<typeof ApprovalReason>;
 
 /** What a tool call waits for. Its id is that of the call's row. */
@@ -38,6 +48,8 @@ export const Ask = z.discriminatedUnion("type", [
     /** The arguments of a call that has neither a command nor a path. */
     input: z.optional(z.string()),
     diff: z.optional(Diff),
+    /** What would leave the machine or reach a server: an address, or arguments as JSON. */
+    preview: z.optional(z.string()),
     /** What "always" would allow in this folder. When empty, "always" is not on offer. */
     rules: z.array(z.string()),
     /** The hosted agent that asks. `rules` then holds its own words for "always", and a refusal carries no reason. */

@@ -41,9 +41,9 @@ export class Questions {
         ["reject", "Keep planning", "reject_once", REFUSE],
       ]);
     }
-    const { tool, diff, command, path, rules } = ask;
+    const { tool, diff, command, path, preview, rules } = ask;
     // A title is cut short, and the user must see all that would run, and where a link leads.
-    const subject = command ?? path;
+    const subject = command ?? path ?? preview;
     const content = diff ? [diffContent(diff, "proposed")] : subject ? [plainContent(subject)] : undefined;
     const always: Choice = ["always", `Always allow ${rules.join(", ")}`, "allow_always", { type: "always" }];
     return this.choose({ title: tool, ...call, content }, signal, [

@@ -34,10 +34,11 @@ export class Reporter {
       this.print(item.id, item.text.slice(this.printed.get(item.id)));
     if (item.type === "compaction" && this.live) this.line("· Compacted the conversation");
     if (item.type === "hook" && item.outcome !== "running") this.warn(describeHook(item));
-    if (item.type === "notice" && item.problem.code === "untrustedSkill") this.warn(item.problem.message);
+    if (item.type === "notice" && ["untrustedSkill", "mcp"].includes(item.problem.code))
+      this.warn(item.problem.message);
     if (item.type !== "tool") return;
-    const { command, file_path, pattern, skill, description } = item.input;
-    const call = `${item.name} ${String(command ?? file_path ?? pattern ?? skill ?? description ?? "")
+    const { command, file_path, pattern, url, skill, description } = item.input;
+    const call = `${item.name} ${String(command ?? file_path ?? pattern ?? url ?? skill ?? description ?? "")
       .split("\n", 1)[0]
       ?.slice(0, 200)}`.trim();
     if (item.status === "refused") this.warn(`Refused: ${call}`);

@@ -5,7 +5,7 @@ import { judge } from "../permissions/judge.ts";
 import type { Access, Policy, Verdict } from "../permissions/types.ts";
 import { ALLOW, ask } from "../permissions/verdicts.ts";
 import { resolvePath } from "../system/paths.ts";
-import type { Tool, ToolResult } from "../tools/tool.ts";
+import type { PreparedCall, Tool, ToolResult } from "../tools/tool.ts";
 import type { Call } from "../transcripts/context.ts";
 import type { Turn } from "./engine.ts";
 import { hookNote } from "./hooks.ts";
@@ -38,7 +38,7 @@ export class CallHooks {
     };
   }
 
-  async around(tool: Tool, input: unknown, run: () => Promise<ToolResult>): Promise<ToolResult> {
+  async around(tool: Tool, input: unknown, run: PreparedCall["run"]): ReturnType<PreparedCall["run"]> {
     const began = Date.now();
     const result = await run().catch((error): ToolResult => {
       if (this.turn.signal.aborted) throw error;

@@ -16,6 +16,7 @@ import type { Overtaken, Turn } from "./engine.ts";
 import { halted } from "./hooks.ts";
 
 const MOST_AT_ONCE = 8;
+const MOST_REDIRECTS = 5;
 const CUT_TO_FIT = "[Cut here to fit the context. Ask for less at a time to see this part.]";
 const STEERED = "The user sent a message instead. Read it first.";
 const HALTED: ToolResult = { outcome: "interrupted", text: "Not run: a hook ended the turn." };
@@ -86,6 +87,7 @@ async function runTool(
   hooks: CallHooks,
   given: unknown,
   granted?: "allow",
+  redirects = 0,
 ): Promise<ToolResult> {
   const asked = validate(tool.schema, given, `Invalid arguments for ${tool.name}`);
   const before = await hooks.before("PreToolUse", tool, asked);
@@ -109,16 +111,25 @@ async function runTool(
     const request = granted ? undefined : await hooks.before("PermissionRequest", tool, input);
     if (request?.refusal) return request.refusal;
     if (request?.permission === "allow" && request.input)
-      return runTool(turn, tool, call, hooks, request.input, "allow");
+      return runTool(turn, tool, call, hooks, request.input, "allow", redirects);
     // Whatever the rules now say settles it, as they are judged again below.
     const settled: Overtaken = async () =>
       (await judged(request?.permission)).decision === "ask" ? undefined : { type: "once" };
     const { reason, rules, path } = verdict;
     const { diff } = prepared;
+    const preview = prepared.preview && turn.settings.secrets.mask(prepared.preview);
+    // A late answer to the first question must not pass for one to this.
+    const id = redirects ? `${call.id}-${redirects}` : call.id;
     const command = access.kind === "command" ? access.command : undefined;
     const answer =
       (await settled()) ??
-      (await ask(turn, call, { type: "approval", tool: tool.name, reason, rules, path, command, diff }, settled));
+      (await ask(
+        turn,
+        call,
+        { type: "approval", tool: tool.name, reason, rules, path, command, diff, preview },
+        settled,
+        id,
+      ));
     if (answer.type === "refuse") return refused(answer);
     if (answer.type === "always") await (await import("../settings/save.ts")).allowAlways(turn.cwd, rules);
     // The user may have added a deny rule, or turned to plan mode, while the question stood.
@@ -129,7 +140,12 @@ async function runTool(
   turn.signal.throwIfAborted();
   turn.rows.show(row(call, "running"));
   // What a hook does to the file, as a formatter would, is part of the change that can be undone.
-  const result = await turn.track(access, () => hooks.around(tool, input, () => prepared.run()));
+  const { redirect, ...result } = await turn.track(access, () => hooks.around(tool, input, () => prepared.run()));
+  if (redirect) {
+    if (redirects >= MOST_REDIRECTS) throw new Error(`The call was redirected more than ${MOST_REDIRECTS} times.`);
+    const next = await runTool(turn, tool, call, hooks, redirect, undefined, redirects + 1);
+    return { ...next, text: `${result.text}\n\n${next.text}` };
+  }
   return { ...result, text: result.text + (await refreshEditors(turn, access)) };
 }
 
@@ -147,13 +163,13 @@ function parseArguments(json: string): unknown {
 
 const row = ({ id, block }: Call, status: "waiting" | "running"): Item => ({ ...callItem(id, block), status });
 
-function ask(turn: Turn, call: Call, request: AskRequest, overtaken?: Overtaken): Promise<Answer> {
+function ask(turn: Turn, call: Call, request: AskRequest, overtaken?: Overtaken, id = call.id): Promise<Answer> {
   turn.rows.show(row(call, "waiting"));
   const notification_type = request.type === "question" ? "elicitation_dialog" : "permission_prompt";
   const message = `Wavedeck needs your ${request.type === "question" ? "answer" : `permission to use ${call.block.name}`}`;
   // The question does not wait for whatever announces it.
   fireHooks(turn, "Notification", { notification_type, title: "Wavedeck", message }).catch(() => {});
-  return turn.ask({ ...request, id: call.id }, async () =>
+  return turn.ask({ ...request, id }, async () =>
     turn.hasSteering() ? { type: "refuse", reason: STEERED } : overtaken?.(),
   );
 }
@@ -168,6 +184,7 @@ function toolContext(turn: Turn, call: Call): ToolContext {
     env: settings.env,
     secrets: settings.secrets,
     mode: () => turn.policy().mode,
+    fastTarget: () => turn.fastTarget(),
     setMode: (mode) => turn.setMode(mode),
     hiddenFiles: () => hiddenFiles(turn.policy()),
     mayRead: async (path) => (await judge("Read", { kind: "read", path }, turn.policy())).decision === "allow",

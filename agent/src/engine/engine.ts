@@ -1,5 +1,6 @@
 import type { Answer, Ask, Diagnostic, Item, PermissionMode, SessionState } from "@wavedeck/protocol";
 import type { Plugin } from "../extensions/plugins/plugin.ts";
+import type { Lease } from "../extensions/servers/lease.ts";
 import type { Access, Policy } from "../permissions/types.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Target } from "../settings/types.ts";
@@ -46,6 +47,7 @@ export interface Turn {
   /** Set in a subagent's turn, for its hooks. */
   subagent?: { id: string; type: string };
   workbench: Workbench;
+  servers: Lease;
   /** Follows what is recorded. */
   context: Context;
   rows: LiveRows;
@@ -56,6 +58,8 @@ export interface Turn {
   report(patch: Partial<Pick<SessionState, "activity" | "retry">>): void;
   /** Projects open and close while a turn runs. */
   editor(): Editor | undefined;
+  /** The model for light work. */
+  fastTarget(): Target;
   /** The permissions at this moment. */
   policy(): Policy;
   setMode(mode: PermissionMode): Promise<void>;

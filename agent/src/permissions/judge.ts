@@ -29,6 +29,10 @@ async function judgeAccess(tool: string, access: Access, policy: Policy): Promis
     case "write":
       if (policy.mode === "plan") return { decision: "deny", message: PLANNING };
       return new FileJudge(tool, policy).write(locate(policy.cwd, access.path));
+    case "fetch":
+      return (await import("./web.ts")).judgeFetch(access.url, policy);
+    case "mcp":
+      return (await import("./mcp.ts")).judgeMcp(tool, access, policy);
     case "command": {
       const { judgeCommand } = await import("./shell/command.ts");
       return judgeCommand(access.command, policy);

@@ -3,7 +3,7 @@ import { deckPath, waveHome } from "../system/paths.ts";
 import { isWithin, type Location, namesOf, realPath } from "./paths.ts";
 import type { Policy } from "./types.ts";
 
-const POWERFUL_NAMES = [".wave", ".claude", ".agents", ".git", ".mcp.json", ".lsp.json"];
+const POWERFUL_NAMES = [".wave", ".claude", ".agents", ".git", ".mcp.json", ".lsp.json", ".claude.json"];
 /** Often links into a dotfiles repository, where they go by other names. */
 const POWERFUL_FILES = [".wave/settings.json", ".wave/settings.local.json", ".git/config", ".git/hooks"];
 

@@ -1,4 +1,5 @@
 import { basename, dirname, join } from "node:path";
+import { domainPattern } from "./domains.ts";
 import { denyPattern, type PathPattern, pathPatternProblem } from "./path-pattern.ts";
 import { entryAt, realPath } from "./paths.ts";
 import { Places } from "./places.ts";
@@ -25,7 +26,7 @@ const EVERYWHERE: PathPattern = { covers: () => true, reachesInto: () => true };
 
 /** A rule with a problem has no pattern, so as a deny rule it shuts the whole tool. */
 export function parseRule(text: string): Rule {
-  const [, name = "", rest = ""] = /^([\w-]*)\s*(.*)$/s.exec(text.trim()) ?? [];
+  const [, name = "", rest = ""] = /^(mcp__[\w*-]*|[\w-]*)\s*(.*)$/is.exec(text.trim()) ?? [];
   const tool = name.toLowerCase();
   if (tool && !rest) return { text, tool };
   const pattern = /^\((.*)\)$/s.exec(rest)?.[1]?.trim();
@@ -38,8 +39,10 @@ function patternProblem(tool: string, pattern: string): string | undefined {
   if (!pattern) return "the parentheses are empty";
   if (pattern.length > LONGEST_RULE) return `it is longer than ${LONGEST_RULE} characters`;
   if (["bash", "agent", "task", "skill"].includes(tool)) return undefined;
+  if (tool === "webfetch")
+    return domainPattern(pattern) ? undefined : "it takes domain:example.com or domain:*.example.com";
   if ([...READ_TOOLS, ...WRITE_TOOLS].includes(tool)) return pathPatternProblem(pattern);
-  return "only Bash, Agent, Skill, Read, Grep, Glob, Edit and Write take a pattern";
+  return "only Bash, WebFetch, Agent, Skill, Read, Grep, Glob, Edit and Write take a pattern";
 }
 
 /** Why a rule cannot be understood, as a clause that can follow a colon. */

@@ -6,7 +6,10 @@ export type Access =
   | { kind: "none" }
   | { kind: "read"; path: string }
   | { kind: "write"; path: string }
-  | { kind: "command"; command: string };
+  | { kind: "command"; command: string }
+  | { kind: "fetch"; url: string }
+  /** `readOnly` is the server's own word. */
+  | { kind: "mcp"; server: string; tool: string; readOnly: boolean };
 
 export interface Policy {
   mode: PermissionMode;

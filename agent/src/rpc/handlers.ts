@@ -11,6 +11,7 @@ import { historyHandlers } from "./history-handlers.ts";
 import { markdownHandlers } from "./markdown-handlers.ts";
 import { pluginHandlers } from "./plugin-handlers.ts";
 import { remoteHandlers } from "./remote-handlers.ts";
+import { serverHandlers } from "./server-handlers.ts";
 import { settingsHandlers } from "./settings-handlers.ts";
 import { terminalHandlers } from "./terminal-handlers.ts";
 
@@ -25,6 +26,7 @@ export const handlers: Handlers = {
   ...markdownHandlers,
   ...remoteHandlers,
   ...pluginHandlers,
+  ...serverHandlers,
   ...settingsHandlers,
   ...terminalHandlers,
 

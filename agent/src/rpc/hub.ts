@@ -1,4 +1,5 @@
 import type { Notification, Payload } from "@wavedeck/protocol";
+import type { ServerPanel } from "../extensions/servers/panel.ts";
 import type { Hosts } from "../remote/hosts.ts";
 import type { Sessions } from "../sessions/sessions.ts";
 import { Ide } from "./ide.ts";
@@ -17,6 +18,7 @@ export class Hub {
   linked?: Hosts;
   private loaded?: Promise<Sessions>;
   private live?: Promise<LiveSettings>;
+  private panel?: Promise<ServerPanel>;
 
   /** Loaded on first use, which keeps it out of the way of the handshake. */
   sessions(): Promise<Sessions> {
@@ -38,6 +40,7 @@ export class Hub {
       ({ LiveSettings }) =>
         new LiveSettings(async (setup) => {
           (await this.loaded)?.reloadSettings();
+          await (await this.panel)?.review();
           this.broadcast("setup/changed", setup);
         }),
     );
@@ -51,6 +54,13 @@ export class Hub {
       removed: (host) => this.broadcast("host/removed", { host }),
     });
     return this.linked;
+  }
+
+  servers(): Promise<ServerPanel> {
+    this.panel ??= import("../extensions/servers/panel.ts").then(
+      ({ ServerPanel }) => new ServerPanel(() => this.broadcast("server/changed", {})),
+    );
+    return this.panel;
   }
 
   leave(peer: Peer): void {
@@ -67,6 +77,7 @@ export class Hub {
     this.linked?.dispose();
     await (await this.loaded)?.dispose();
     await (await this.live)?.dispose();
+    await (await this.panel)?.dispose();
   }
 
   private followIde(root: string, trusted: boolean): void {

@@ -20,7 +20,7 @@ export class LiveSettings {
   /** By folder, the one asked about last at the end. The empty name stands for the user's own files. */
   private readonly watchers = new Map<string, Promise<() => Promise<void>>>();
   private readonly stopFollowing = followPolicy(() => new Settings());
-  private attempt?: Login;
+  private attempt?: Login["back"];
 
   constructor(private readonly tell: (setup: Setup) => Promise<void>) {}
 
@@ -49,15 +49,15 @@ export class LiveSettings {
     await followIdeTrust(root, trusted, await folderGrants(root)).catch(() => {});
   }
 
-  get login(): Login {
+  get login(): Login["back"] {
     if (this.attempt) return this.attempt;
     throw new ProblemError("notFound", "No login is under way. Start it again.");
   }
 
   async startLogin(): Promise<string> {
-    const login = await (await import("../organisation/login.ts")).Login.start();
+    const login = await (await import("../organisation/login.ts")).beginLogin();
     this.attempt?.cancel();
-    this.attempt = login;
+    this.attempt = login.back;
     return login.url;
   }
 

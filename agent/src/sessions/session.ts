@@ -7,6 +7,7 @@ import type { AgentHost } from "../engine/hosted/host.ts";
 import type { HookEvent } from "../extensions/hooks/events.ts";
 import { fireHooks } from "../extensions/hooks/fire.ts";
 import type { Plugin } from "../extensions/plugins/plugin.ts";
+import { Lease } from "../extensions/servers/lease.ts";
 import { followPolicy } from "../organisation/follow.ts";
 import type { Policy } from "../permissions/types.ts";
 import { agentNamed, definedAgents } from "../settings/agents.ts";
@@ -48,6 +49,7 @@ export class Session {
   readonly asks = new Asks(() => this.changed());
   readonly runner: Runner;
   readonly workbench: Workbench;
+  readonly servers = new Lease();
   /** Read again at the start of each turn, and whenever a view could show something out of date. */
   settings: Settings;
   readonly pluginLoader: PluginLoader;
@@ -242,6 +244,7 @@ export class Session {
 
   changed(): void {
     this.feed.publish();
+    if (!this.runner.busy) this.servers.rest({ cwd: this.cwd, settings: this.settings, plugins: this.plugins });
     const { id, cwd, standing, transcript } = this;
     const news = { cwd, title: transcript.state.title, worktree: transcript.state.worktree, ...standing };
     if (!transcript.stored || this.announced === JSON.stringify(news)) return;
@@ -259,7 +262,7 @@ export class Session {
     await this.runner.stop();
     if (this.runner.result && !ended)
       await this.fireBetweenTurns("SessionEnd", { end_source: "exit", reason: "other" }).catch(() => {});
-    await Promise.all([this.workbench.dispose(), this.agentHost?.end()]);
+    await Promise.all([this.workbench.dispose(), this.agentHost?.end(), this.servers.end()]);
     const { stored, state } = this.transcript;
     if (!stored && state.worktree) await (await import("./worktrees/create.ts")).discardUnused(state.worktree);
   }

@@ -15,8 +15,10 @@ import type { Keeper } from "../engine/hosted/host.ts";
 import { builtInEngine } from "../engine/loop.ts";
 import { slashCommand } from "../extensions/markdown/slash.ts";
 import type { Plugin } from "../extensions/plugins/plugin.ts";
+import type { Lease } from "../extensions/servers/lease.ts";
 import type { Access, Policy } from "../permissions/types.ts";
 import type { Settings } from "../settings/settings.ts";
+import type { Target } from "../settings/types.ts";
 import type { Workbench } from "../tools/workbench.ts";
 import { attachmentPath } from "../transcripts/attachments.ts";
 import { type Context, extendContext } from "../transcripts/context.ts";
@@ -66,6 +68,7 @@ export class LiveTurn implements Turn {
   readonly settings: Settings;
   readonly plugins: readonly Plugin[];
   readonly workbench: Workbench;
+  readonly servers: Lease;
   readonly context: Context;
   readonly rows: LiveRows;
   /** The model is asked at once, but the sender hears back only when the disk has the message. */
@@ -85,6 +88,7 @@ export class LiveTurn implements Turn {
     this.settings = session.settings;
     this.plugins = session.plugins;
     this.workbench = session.workbench;
+    this.servers = session.servers;
     this.context = session.transcript.context();
     this.rows = session.feed;
     this.hooks = new PromptHooks(this, session);
@@ -215,8 +219,9 @@ export class LiveTurn implements Turn {
 
   recorded(entry: Entry): void {
     extendContext(this.context, entry);
-    if (entry.type === "assistant" || entry.type === "compaction") this.usage = addUsage(this.usage, entry.usage);
-    if (entry.type === "step" && "usage" in entry.entry) this.usage = addUsage(this.usage, entry.entry.usage);
+    const work = entry.type === "step" ? entry.entry : entry;
+    if (work.type === "assistant" || work.type === "compaction" || work.type === "result")
+      this.usage = addUsage(this.usage, work.usage ?? noUsage);
     if (entry.type === "assistant") this.text = textOf(entry.blocks) || this.text;
   }
 
@@ -235,6 +240,10 @@ export class LiveTurn implements Turn {
 
   editor(): Editor | undefined {
     return this.session.options.editorFor?.(this.cwd);
+  }
+
+  fastTarget(): Target {
+    return this.settings.fastTarget(this.session.transcript.state.model);
   }
 
   policy(): Policy {

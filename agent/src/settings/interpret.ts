@@ -23,6 +23,8 @@ export interface Entry extends Key {
   layer: SettingsLayer;
   /** The file and line, for messages. */
   source?: string;
+  /** The user set it for this very folder, in a file of their own. */
+  forFolder?: true;
   dialect?: Dialect;
 }
 

@@ -4,7 +4,9 @@ import { savedToken } from "../system/token.ts";
 import { storedAccount } from "./account.ts";
 import { type Connections, parseHeaders } from "./connections.ts";
 import type { Resolver } from "./resolver.ts";
-import type { Overrides } from "./types.ts";
+import { serverKeys } from "./server-keys.ts";
+import type { McpServer } from "./shapes/servers.ts";
+import type { Env, Overrides } from "./types.ts";
 
 const KEY_VARIABLES = ["WAVE_API_KEY", ...presets.flatMap((preset) => preset.keyVariables)];
 const PROXY_VARIABLES = ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"].flatMap((name) => [name, name.toLowerCase()]);
@@ -15,6 +17,7 @@ export function knownKeys(
   resolver: Resolver,
   { all, stored }: Connections,
   options: Overrides,
+  env: Env,
 ): (string | undefined)[] {
   const valuesOf = (name: string): string[] =>
     [process.env[name] ?? "", ...resolver.list("env.*", name)].map((value) => value.trim()).filter(Boolean);
@@ -28,6 +31,9 @@ export function knownKeys(
   const account = storedAccount();
   return [
     savedToken(),
+    ...resolver.entries.flatMap(({ pattern, value }) =>
+      pattern === "mcpServers.*" ? serverKeys(value as McpServer, env) : [],
+    ),
     account?.SSO_TOKEN,
     account?.SSO_REFRESH_TOKEN,
     ...providers.map(({ apiKey }) => apiKey),

@@ -7,6 +7,7 @@ import type { Entry } from "./interpret.ts";
 import { knownKeys } from "./known-keys.ts";
 import { type Connection, GATEWAY } from "./providers.ts";
 import { ofFolder, type Resolved, Resolver, rank } from "./resolver.ts";
+import { signInKeys } from "./server-keys.ts";
 import { isTrusted, waitingAmong } from "./trust.ts";
 import type { Endpoint, Env, Overrides, Target } from "./types.ts";
 
@@ -35,20 +36,24 @@ export class Settings {
     const connections = new Connections(this.resolver, this.snapshot, overrides);
     this.connections = connections.all;
     this.problems = [...this.resolver.problems, ...connections.problems];
-    this.keys = knownKeys(this.resolver, connections, overrides);
+    this.keys = knownKeys(this.resolver, connections, overrides, this.snapshot);
   }
 
   /** A login's tokens may be renewed while a turn runs. */
   get secrets(): Secrets {
     const account = this.connections.some(({ server }) => server) ? storedAccount() : undefined;
-    return new Secrets([...this.keys, account?.SSO_TOKEN, account?.SSO_REFRESH_TOKEN]);
+    return new Secrets([...this.keys, account?.SSO_TOKEN, account?.SSO_REFRESH_TOKEN, ...signInKeys()]);
   }
 
   /** For commands. Trust ends at once, so the folder's part leaves even a running turn. */
   get env(): Env {
-    const { cwd, overrides, folderVariables } = this;
-    const revoked = cwd && !overrides.trustProject && waitingAmong(cwd, folderVariables).length > 0;
-    return revoked ? this.resolver.env((entry) => !ofFolder(entry)) : this.snapshot;
+    return this.withdrawn(this.folderVariables) ? this.resolver.env((entry) => !ofFolder(entry)) : this.snapshot;
+  }
+
+  /** Whether the user has taken back the trust in one of these since they were read. */
+  withdrawn(entries: Entry[]): boolean {
+    const { cwd, overrides } = this;
+    return cwd !== undefined && !overrides.trustProject && waitingAmong(cwd, entries.filter(ofFolder)).length > 0;
   }
 
   /** Those of these entries that the user has not taken back their trust from since. */

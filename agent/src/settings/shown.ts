@@ -2,6 +2,7 @@ import type { SettingValue } from "@wavedeck/protocol";
 import { MASK } from "../system/secrets.ts";
 import { definitionOf, definitions } from "./definitions.ts";
 import { type Resolved, variables } from "./resolver.ts";
+import { KEY_NAME } from "./server-keys.ts";
 import type { Settings } from "./settings.ts";
 
 const SECRET_NAME = /^env\..*(key|token|secret|password|passwd|credentials?|auth|headers)$/i;
@@ -9,8 +10,15 @@ const SECRET_NAME = /^env\..*(key|token|secret|password|passwd|credentials?|auth
 /** A value as people may see it. */
 export function shown({ secrets }: Settings, { key, value, layer }: Resolved): SettingValue {
   if (SECRET_NAME.test(key)) return { key, value: MASK, layer };
-  const hide = (_: string, part: unknown): unknown =>
-    typeof part === "string" ? secrets.mask(part).replace(/(?<=:\/\/[\w.%-]*:)[\w.%~+=!-]+(?=@)/g, MASK) : part;
+  // A server that waits for trust has no known keys yet, and they must not be able to hide its command.
+  const isKey = (name: string, part: unknown): boolean =>
+    key.startsWith("mcpServers.") && typeof part === "string" && KEY_NAME.test(name) && !part.includes("${");
+  const hide = (name: string, part: unknown): unknown =>
+    isKey(name, part)
+      ? MASK
+      : typeof part === "string"
+        ? secrets.mask(part).replace(/(?<=:\/\/[\w.%-]*:)[\w.%~+=!-]+(?=@)/g, MASK)
+        : part;
   return { key, value: JSON.parse(JSON.stringify(value, hide)), layer };
 }
 

@@ -6,6 +6,7 @@ import { edit, write } from "./edit.ts";
 import { read } from "./read.ts";
 import { glob, grep } from "./search.ts";
 import type { Tool } from "./tool.ts";
+import { webFetch } from "./web-fetch.ts";
 
 export const builtInTools: Tool[] = [
   read,
@@ -16,6 +17,7 @@ export const builtInTools: Tool[] = [
   killShell,
   grep,
   glob,
+  webFetch,
   todoWrite,
   askUserQuestion,
   exitPlanMode,

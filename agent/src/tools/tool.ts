@@ -1,7 +1,7 @@
-import type { Answer, Ask, Attachment, Diff, PermissionMode, ToolDetail, ToolOutcome } from "@wavedeck/protocol";
+import type { Answer, Ask, Attachment, Diff, PermissionMode, ToolDetail, ToolOutcome, Usage } from "@wavedeck/protocol";
 import type * as z from "zod/mini";
 import type { Access } from "../permissions/types.ts";
-import type { Env } from "../settings/types.ts";
+import type { Env, Target } from "../settings/types.ts";
 import type { Secrets } from "../system/secrets.ts";
 import type { Workbench } from "./workbench.ts";
 
@@ -26,6 +26,7 @@ export interface ToolContext {
   unsaved?(path: string): Promise<string | undefined>;
   /** With nobody to ask, the answer is a refusal that says so. */
   ask(request: AskRequest): Promise<Answer>;
+  fastTarget(): Target;
   /** Live output for the call's row. */
   progress(text: string): void;
 }
@@ -37,6 +38,8 @@ export interface ToolResult {
   outcome?: ToolOutcome;
   detail?: ToolDetail;
   images?: Attachment[];
+  /** Of a model that the tool asked. */
+  usage?: Usage;
 }
 
 /** A call is judged by its `access`, then prepared, then approved if it must be, and only then run. */
@@ -55,5 +58,8 @@ export interface Tool<Input = unknown> {
 
 export interface PreparedCall {
   diff?: Diff;
-  run(): Promise<ToolResult>;
+  /** What an approval shows of a call that has neither a diff nor a command. */
+  preview?: string;
+  /** With `redirect`, the call goes on with those arguments, which are judged and approved like the first. */
+  run(): Promise<ToolResult & { redirect?: unknown }>;
 }

@@ -73,6 +73,8 @@ const Result = z.object({
   ...Output,
   outcome: ToolOutcome,
   detail: z.optional(ToolDetail),
+  /** Of a model that the tool itself asked. */
+  usage: z.optional(Usage),
 });
 const Compaction = z.object({
   type: z.literal("compaction"),

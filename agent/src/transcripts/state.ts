@@ -38,6 +38,7 @@ export function nextState(state: SavedState, entry: Entry): SavedState {
       return { ...state, context, usage: addUsage(state.usage, entry.usage) };
     }
     case "result":
+      if (entry.usage) return { ...state, usage: addUsage(state.usage, entry.usage) };
       return entry.detail?.todos ? { ...state, todos: entry.detail.todos } : state;
     case "compaction":
       return {
@@ -48,7 +49,7 @@ export function nextState(state: SavedState, entry: Entry): SavedState {
     case "memory":
       return { ...state, usage: addUsage(state.usage, entry.usage) };
     case "step":
-      return "usage" in entry.entry ? { ...state, usage: addUsage(state.usage, entry.entry.usage) } : state;
+      return entry.entry.usage ? { ...state, usage: addUsage(state.usage, entry.entry.usage) } : state;
     case "changes":
     case "review":
       return { ...state, changeCount: (state.changeCount ?? 0) + 1 };

@@ -194,5 +194,7 @@ test.each([
   "Read(!a)",
   "Read(@(a|b))",
   "Read(*a*a*a*b)",
-  "WebFetch(domain:a)",
+  "WebFetch(https://a)",
+  "WebFetch(domain:a.*)",
+  "mcp__a__b(c)",
 ])("%j is reported", (rule) => expect(ruleProblem(rule)).toBeTypeOf("string"));

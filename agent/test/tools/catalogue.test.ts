@@ -19,7 +19,12 @@ test("only tools that read may overlap, and each declares what it touches", () =
     const tool = tools.find((each) => each.name === name);
     return tool.access(tool.schema.parse({ ...input, unknown: 1 }), resolve("/project"));
   };
-  expect(tools.filter((tool) => tool.concurrent).map((tool) => tool.name)).toEqual(["Read", "Grep", "Glob"]);
+  expect(tools.filter((tool) => tool.concurrent).map((tool) => tool.name)).toEqual([
+    "Read",
+    "Grep",
+    "Glob",
+    "WebFetch",
+  ]);
   expect(access("Read", { file_path: "~/a" })).toEqual({ kind: "read", path: join(homedir(), "a") });
   expect(access("Write", { file_path: "../a", content: "" })).toEqual({ kind: "write", path: resolve("/a") });
   expect(access("Grep", { pattern: "a" })).toEqual({ kind: "read", path: resolve("/project") });

@@ -36,6 +36,7 @@ export function AskCard({ session, ask, cwd, others, from, onAnswer }: AskCardPr
     if (ask.type === "plan") return t.planReady;
     if (ask.type === "question") return ask.questions.length > 1 ? t.questions : t.question;
     if (ask.diff) return ask.diff.created ? t.createFile : t.editFile;
+    if (ask.reason === "fetch") return t.fetchPage;
     return ask.command === undefined ? t.useTool(ask.tool) : t.runCommand;
   };
   return (
@@ -93,6 +94,8 @@ function Approval({
 }: { ask: Extract<Ask, { type: "approval" }> } & Pick<AskCardProps, "cwd" | "onAnswer">): ReactNode {
   const t = useMessages();
   const { command, diff, rules, path = diff?.path } = ask;
+  const exact = command ?? ask.preview;
+  const label = command === undefined ? (ask.reason === "fetch" ? t.address : t.arguments) : t.command;
   const caution = t.reasons[ask.reason];
   return (
     <>
@@ -107,10 +110,10 @@ function Approval({
           {diff && <ShowDiff diff={diff} applied={false} />}
         </p>
       )}
-      {command !== undefined && (
-        <Scroller label={t.command} className="ask-command">
+      {exact !== undefined && (
+        <Scroller label={label} className="ask-command">
           <pre>
-            <Exact text={command} />
+            <Exact text={exact} />
           </pre>
         </Scroller>
       )}

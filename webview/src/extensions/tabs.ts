@@ -4,10 +4,12 @@ import type { Section } from "../settings/open.ts";
 import type { SectionProps } from "../settings/view.ts";
 import type { IconName } from "../ui/Icon.tsx";
 import { SkillsTab, SubagentsTab } from "./MarkdownTabs.tsx";
+import { ServersTab } from "./ServersTab.tsx";
 
 /** Each is shown for the host and the folder of the chat that the user came from: `settings.host`, `settings.cwd`. */
 export const extensionTabs: Partial<Record<Section, [IconName, (props: SectionProps) => ReactNode]>> = {
   skills: ["skill", SkillsTab],
   agents: ["subagent", SubagentsTab],
+  mcp: ["terminal", ServersTab],
   plugins: ["tool", PluginsTab],
 };

@@ -1,7 +1,7 @@
 import "./problems.css";
 import type { Problem, ProblemCode } from "@wavedeck/protocol";
 import type { ReactNode } from "react";
-import { openModels } from "../settings/open.ts";
+import { openModels, showSettings } from "../settings/open.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { useMessages, useProblemTexts } from "./messages.ts";
@@ -48,6 +48,7 @@ export function ProblemView({
         </p>
         <div className="actions">
           {children}
+          {problem.code === "mcp" && <Button onClick={() => showSettings("mcp")}>{t.showServers}</Button>}
           {onRetry && <Button onClick={onRetry}>{t.tryAgain}</Button>}
           {!onConnectScreen && FIXED_ON_CONNECT_SCREEN.includes(problem.code) && (
             <Button onClick={openModels}>{t.checkConnection}</Button>

@@ -73,6 +73,7 @@ export const useProblemTexts = defineMessages<Record<ProblemCode, [headline: str
     ],
     hostSetup: ["Wavedeck could not start on the host", "The cause is below. Mend it, then connect again."],
     programMissing: ["The program is not installed", "Install it, or put its folder on the PATH."],
+    mcp: ["An MCP server is not available", "Its tools are left out for now."],
     locked: ["This session is in use elsewhere", "Wait for the other process to finish its turn."],
     busy: ["The session is busy", "Wait for the turn to end, or stop it."],
     storage: ["The disk could not be read or written", "Check the free space and the permissions."],
@@ -132,6 +133,7 @@ export const useProblemTexts = defineMessages<Record<ProblemCode, [headline: str
     hostKeyChanged: ["主机密钥已变更", "连接可能被拦截。信任新密钥之前，请先向管理员确认。"],
     hostSetup: ["Wavedeck 未能在主机上启动", "原因见下方。解决后请重新连接。"],
     programMissing: ["未安装该程序", "请安装它，或将其所在文件夹加入 PATH。"],
+    mcp: ["有 MCP 服务器不可用", "暂不提供它的工具。"],
     locked: ["此会话正在别处使用", "请等待另一个进程完成本轮。"],
     busy: ["会话正忙", "请等待本轮结束，或将其停止。"],
     storage: ["无法读写磁盘", "请检查剩余空间和权限。"],
@@ -147,6 +149,11 @@ export const useProblemTexts = defineMessages<Record<ProblemCode, [headline: str
 });
 
 export const useMessages = defineMessages({
-  en: { dismiss: "Dismiss", tryAgain: "Try again", checkConnection: "Check the connection" },
-  "zh-CN": { dismiss: "关闭", tryAgain: "重试", checkConnection: "检查连接设置" },
+  en: {
+    dismiss: "Dismiss",
+    tryAgain: "Try again",
+    showServers: "Show servers",
+    checkConnection: "Check the connection",
+  },
+  "zh-CN": { dismiss: "关闭", tryAgain: "重试", showServers: "查看服务器", checkConnection: "检查连接设置" },
 });

@@ -103,6 +103,7 @@ type Kind = keyof ReturnType<typeof useNoticeMessages>["grants"];
 /** In the order of the harm that they could do. */
 const kinds: [Kind, RegExp][] = [
   ["hooks", /^(hooks|worktree)\./],
+  ["programs", /^(mcp|lsp)Servers\./],
   ["server", /^env\.\w+_BASE_URL$/i],
   ["plugins", /^(enabledPlugins|marketplaces)\./],
   ["mode", /^permissions\.permissionMode$/],

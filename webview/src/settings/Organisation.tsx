@@ -1,18 +1,12 @@
-import { type Problem, toProblem } from "@wavedeck/protocol";
 import { useAtom } from "jotai";
-import { type FormEvent, type ReactNode, useEffect, useState } from "react";
-import { ide } from "../ide/ide.ts";
-import { useActions } from "../rpc/hooks.ts";
-import type { Host } from "../rpc/host.ts";
-import { localHost } from "../rpc/hosts.ts";
-import { Button, CopyButton } from "../ui/Button.tsx";
+import type { ReactNode } from "react";
+import { Button } from "../ui/Button.tsx";
 import { Dialog } from "../ui/Dialog.tsx";
-import { TextField } from "../ui/Fields.tsx";
-import { Icon } from "../ui/Icon.tsx";
+import { LoginDialog } from "./LoginDialog.tsx";
 import { useMessages } from "./messages.ts";
 import { loggingInAtom } from "./open.ts";
 import { Group } from "./parts.tsx";
-import { toast, useReport } from "./Toasts.tsx";
+import { useReport } from "./Toasts.tsx";
 import type { SectionProps } from "./view.ts";
 
 export function Organisation({ settings: { host }, view: { organisation } }: SectionProps): ReactNode {
@@ -45,67 +39,17 @@ export function Organisation({ settings: { host }, view: { organisation } }: Sec
           )}
         </div>
       </div>
-      {loggingIn && <LoginDialog host={host} />}
-    </Group>
-  );
-}
-
-function LoginDialog({ host }: { host: Host }): ReactNode {
-  const t = useMessages();
-  const [, setLoggingIn] = useAtom(loggingInAtom);
-  const [url, setUrl] = useState<string>();
-  const [failure, setFailure] = useState<Problem>();
-  const [code, setCode] = useState("");
-  const { run, pending, problem = failure } = useActions();
-
-  useEffect(() => {
-    if (failure) return;
-    const left = new AbortController();
-    const attempt = async (): Promise<void> => {
-      setUrl((await host.request("login/start", {})).url);
-      await host.request("login/wait", {}, left.signal);
-      toast(t.loggedIn);
-      setLoggingIn(false);
-    };
-    attempt().catch((error: unknown) => left.signal.aborted || setFailure(toProblem(error)));
-    return () => left.abort();
-  }, [host, failure, setLoggingIn, t]);
-
-  const openPage = (address: string): void =>
-    void (ide
-      ? localHost.request("ide/openLink", { url: address }).catch(() => {})
-      : open(address, "_blank", "noopener"));
-  const submit = (event: FormEvent): void => {
-    event.preventDefault();
-    run("code", () => host.request("login/code", { code }));
-  };
-  return (
-    <Dialog title={t.logIn} onClose={() => setLoggingIn(false)}>
-      <p>{t.loginAdvice}</p>
-      <div className="actions">
-        {failure ? (
-          <Button variant="primary" onClick={() => setFailure(undefined)}>
-            {t.startAgain}
-          </Button>
-        ) : (
-          <Button variant="primary" disabled={!url} onClick={() => url && openPage(url)}>
-            {t.openLoginPage}
-          </Button>
-        )}
-        {url && !failure && <CopyButton text={url} label={t.copyLoginAddress} />}
-      </div>
-      <form className="login-code line" onSubmit={submit}>
-        <TextField label={t.code} value={code} onChange={(event) => setCode(event.target.value)} />
-        <Button type="submit" disabled={!code.trim() || pending !== undefined || failure !== undefined}>
-          {t.useCode}
-        </Button>
-      </form>
-      {problem && (
-        <p className="line setting-error" role="alert" lang="en">
-          <Icon name="error" />
-          {problem.message}
-        </p>
+      {loggingIn && (
+        <LoginDialog
+          title={t.logIn}
+          advice={t.loginAdvice}
+          codeLabel={t.code}
+          start={() => host.request("login/start", {})}
+          wait={(left) => host.request("login/wait", {}, left)}
+          submit={(code) => host.request("login/code", { code })}
+          onClose={close}
+        />
       )}
-    </Dialog>
+    </Group>
   );
 }

@@ -16,6 +16,7 @@ export const useNoticeMessages = defineMessages({
     grantList: "What the settings would do",
     grants: {
       hooks: "Run commands",
+      programs: "Start or connect to these servers",
       server: "Send your conversations to this server",
       plugins: "Load plugins",
       mode: "Start sessions in this mode",
@@ -43,6 +44,7 @@ export const useNoticeMessages = defineMessages({
     grantList: "这些设置将执行的操作",
     grants: {
       hooks: "运行命令",
+      programs: "启动或连接这些服务器",
       server: "将你的对话发送到此服务器",
       plugins: "加载插件",
       mode: "以此模式开始会话",

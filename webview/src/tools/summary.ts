@@ -28,7 +28,8 @@ export function isKnownTool(name: string, t: Messages): name is keyof Messages["
 export function summarize(call: Call, cwd: string, t: Messages): Summary {
   const { name, detail = {} } = call;
   if (!isKnownTool(name, t)) {
-    return { icon: "tool", verb: name, subject: Object.values(call.input).find((value) => typeof value === "string") };
+    const verb = name.replace(/^mcp__(.+?)__/, "$1 · ");
+    return { icon: "tool", verb, subject: Object.values(call.input).find((value) => typeof value === "string") };
   }
   const verb = t.verbs[name];
   const text = (argument: string): string => textArgument(call, argument);
@@ -55,6 +56,12 @@ export function summarize(call: Call, cwd: string, t: Messages): Summary {
       return { icon: "search", verb, subject: search(), note: counted(t.results) };
     case "Glob":
       return { icon: "search", verb, subject: search(), note: counted(t.files) };
+    case "WebFetch":
+      return { icon: "cloud", verb, subject: text("url") };
+    case "LSP": {
+      const subject = [text("operation"), text("query"), path("filePath")].filter(Boolean).join(" · ");
+      return { icon: "search", verb, subject, note: counted(t.results) };
+    }
     case "TodoWrite":
       return { icon: "todo", verb, note: detail.todos && todoProgress(detail.todos) };
     case "AskUserQuestion":

@@ -142,6 +142,7 @@ const NOT_HELPED_BY_CONTINUING: ProblemCode[] = [
   "commandFailed",
   "untrustedSkill",
   "hookRefused",
+  "mcp",
   "compactionFailed",
   "nothingToCompact",
   "damaged",

@@ -7,7 +7,7 @@ import { networkProblem, proxyRefusal } from "./network-errors.ts";
 import { proxyFor } from "./proxy.ts";
 
 export interface Outgoing {
-  method: "GET" | "POST";
+  method: string;
   headers: Record<string, string>;
   body?: string;
   /** Also ends the response's body. */
@@ -54,7 +54,10 @@ const incoming = (response: IncomingMessage): Incoming => ({
     }),
 });
 
-export async function sendWithNode(env: Env, url: URL, outgoing: Outgoing): Promise<Incoming> {
+export const sendWithNode = async (env: Env, url: URL, outgoing: Outgoing): Promise<Incoming> =>
+  incoming(await requestWithNode(env, url, outgoing));
+
+export async function requestWithNode(env: Env, url: URL, outgoing: Outgoing): Promise<IncomingMessage> {
   const { body, signal, ...options } = outgoing;
   const proxy = proxyFor(url, env);
   const connection = await connectionFor(url, proxy, env);
@@ -72,7 +75,9 @@ export async function sendWithNode(env: Env, url: URL, outgoing: Outgoing): Prom
       request.destroy();
     };
     const connecting = setTimeout(() => fail(new Error("timed out")), CONNECT_MS);
-    signal.addEventListener("abort", () => fail(signal.reason), { once: true });
+    const abort = (): void => fail(signal.reason);
+    signal.addEventListener("abort", abort);
+    request.once("close", () => signal.removeEventListener("abort", abort));
 
     request.once("socket", (socket) => {
       if (socket.connecting) socket.once("connect", () => clearTimeout(connecting));
@@ -84,13 +89,13 @@ export async function sendWithNode(env: Env, url: URL, outgoing: Outgoing): Prom
     request.on("error", (error) => {
       // A server may close an idle connection just as we take it up again.
       const wasStale = !settled && request.reusedSocket && errorCode(error) === "ECONNRESET";
-      if (wasStale) resolve(sendWithNode(env, url, outgoing));
+      if (wasStale) resolve(requestWithNode(env, url, outgoing));
       else fail(error);
     });
     request.once("response", (response) => {
       settled = true;
       if (proxy && response.statusCode === 407) fail(proxyRefusal(proxy, response.statusCode));
-      else resolve(incoming(response));
+      else resolve(response);
     });
     request.end(body);
   });

@@ -49,6 +49,7 @@ export const LspServer = z.object({
   workspaceFolder: z.optional(Text),
   startupTimeout: z.optional(Milliseconds),
   shutdownTimeout: z.optional(Milliseconds),
+  diagnosticsTimeout: z.optional(Milliseconds),
   restartOnCrash: z.optional(z.boolean()),
   maxRestarts: z.optional(z.int().check(z.gte(0))),
 });

@@ -14,7 +14,7 @@ type ViewContext = Pick<ToolContext, "secrets" | "workbench"> & { signal?: Abort
 const LONGEST_SIDE = 8000;
 
 /** Goes by the contents, since names lie and attachments have none. */
-function viewImage(path: string, bytes: Buffer): ToolResult | undefined {
+export function viewImage(path: string, bytes: Buffer): ToolResult | undefined {
   const image = imageDimensionsFromData(bytes);
   if (!image || !isImage(`image/${image.type}`)) return undefined;
   const { type, width, height } = image;

@@ -1,0 +1,97 @@
+import { EventEmitter, once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type { Diagnostic, DocumentDiagnosticReport, PublishDiagnosticsParams } from "vscode-languageserver-protocol";
+import { serial } from "../../system/serial.ts";
+import { readStart, WHOLE_FILE, WHOLE_FILE_MIB } from "../../tools/files/disk.ts";
+import { decode, encodingOf, withoutBom } from "../../tools/files/encoding.ts";
+import type { Link } from "./link.ts";
+
+const MOST_OPEN = 30;
+/** Servers often publish a quick first result, and the full one right after it. */
+const SETTLE_MS = 300;
+
+interface Open {
+  version: number;
+  text: string;
+  /** What the server has published for this version. */
+  diagnostics?: Diagnostic[];
+}
+
+export async function sourceOf(path: string): Promise<string> {
+  const bytes = readStart(path);
+  if (!bytes) throw new Error(`${path} does not exist.`);
+  if (bytes.length > WHOLE_FILE) throw new Error(`${path} is over ${WHOLE_FILE_MIB} MiB.`);
+  return withoutBom(decode(bytes, await encodingOf(bytes)));
+}
+
+export const uriOf = (path: string): string => pathToFileURL(path).href;
+
+/** Undefined for what is not a file, such as a class inside an archive. */
+export function pathOf(uri: string): string | undefined {
+  try {
+    return fileURLToPath(uri).replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+  } catch {
+    return undefined;
+  }
+}
+
+/** The files that a server has open. It no longer reads those from disk, so each is kept in step before any question. */
+export class Documents {
+  private readonly open = new Map<string, Open>();
+  private readonly published = new EventEmitter().setMaxListeners(0);
+  private readonly inOrder = serial();
+
+  constructor(private readonly link: Link) {
+    link.connection.onNotification("textDocument/publishDiagnostics", (params: PublishDiagnosticsParams) => {
+      const path = pathOf(params.uri) ?? "";
+      const open = this.open.get(path);
+      if (!open || (params.version ?? open.version) !== open.version) return;
+      open.diagnostics = params.diagnostics;
+      this.published.emit(path);
+    });
+  }
+
+  sync(path: string, languageId: string): Promise<void> {
+    return this.inOrder(async () => {
+      const text = await sourceOf(path);
+      for (const [other, open] of this.open) {
+        if (other === path) continue;
+        const now = this.open.size > MOST_OPEN ? undefined : await sourceOf(other).catch(() => undefined);
+        if (now === undefined) this.close(other);
+        else this.update(other, open, now);
+      }
+      const known = this.open.get(path);
+      // The one used last is closed last.
+      this.open.delete(path);
+      this.open.set(path, known ?? { version: 1, text });
+      if (known) return this.update(path, known, text);
+      this.link.notify("textDocument/didOpen", { textDocument: { uri: uriOf(path), languageId, version: 1, text } });
+    });
+  }
+
+  async diagnostics(path: string, ms: number, signal: AbortSignal): Promise<Diagnostic[]> {
+    if (this.link.offers.diagnosticProvider) {
+      const params = { textDocument: { uri: uriOf(path) } };
+      const report = await this.link.request<DocumentDiagnosticReport>("textDocument/diagnostic", params, ms, signal);
+      return "items" in report ? report.items : [];
+    }
+    if (!this.open.get(path)?.diagnostics) await once(this.published, path, { signal });
+    await sleep(SETTLE_MS, undefined, { signal }).catch(() => {});
+    return this.open.get(path)?.diagnostics ?? [];
+  }
+
+  private update(path: string, open: Open, text: string): void {
+    if (text === open.text) return;
+    Object.assign(open, { version: open.version + 1, text, diagnostics: undefined });
+    const uri = uriOf(path);
+    const textDocument = { uri, version: open.version };
+    this.link.notify("textDocument/didChange", { textDocument, contentChanges: [{ text }] });
+    this.link.notify("textDocument/didSave", { textDocument: { uri } });
+  }
+
+  private close(path: string): void {
+    this.open.delete(path);
+    this.link.notify("textDocument/didClose", { textDocument: { uri: uriOf(path) } });
+  }
+}

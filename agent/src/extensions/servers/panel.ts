@@ -1,0 +1,122 @@
+import { homedir } from "node:os";
+import { ProblemError, type Result, type ServerEntry } from "@wavedeck/protocol";
+import { Settings } from "../../settings/settings.ts";
+import type { BrowserReturn } from "../../system/browser-return.ts";
+import { realFolder } from "../../system/folder.ts";
+import { holdLanguageServer, mayRun } from "../lsp/servers.ts";
+import type { Connection } from "../mcp/connection.ts";
+import type { Held } from "../mcp/servers.ts";
+import type { Tokens } from "../mcp/tokens.ts";
+import { pluginsOf } from "../plugins/plugin.ts";
+import { declared, type Sources } from "./declared.ts";
+import { Lease } from "./lease.ts";
+import { idOf, lspEntry, mcpEntry, waitingEntries } from "./listing.ts";
+import { onServerChange } from "./pool.ts";
+
+const KEPT_MS = 60_000;
+
+async function sourcesOf(cwd: string | undefined): Promise<Sources> {
+  const settings = new Settings(cwd);
+  return { cwd: cwd ?? homedir(), settings, plugins: await pluginsOf(settings) };
+}
+
+/** What views see of servers and do to them. It shares the very servers that a folder's sessions use. */
+export class ServerPanel {
+  private readonly leases = new Map<string | undefined, Lease>();
+  private readonly stopListening: () => void;
+  private back?: BrowserReturn<void>;
+
+  constructor(onChange: () => void) {
+    this.stopListening = onServerChange(onChange);
+  }
+
+  list(cwd: string | undefined): Promise<Result<"server/list">> {
+    return this.within(cwd, (lease, sources, held) => {
+      const { settings } = sources;
+      const taken = new Set<string>();
+      const disabled = declared("mcpServers", sources).filter(({ config }) => config.disabled);
+      const mcp = [
+        ...held.map(({ server, connection }) => mcpEntry(server, settings, connection, taken)),
+        ...disabled.map((server) => mcpEntry(server, settings)),
+      ];
+      const lsp = declared("lspServers", sources).map((server): ServerEntry => {
+        const running = mayRun(server, sources) ? holdLanguageServer(lease, sources, server) : undefined;
+        return lspEntry(server, settings, running);
+      });
+      return {
+        mcp: [...mcp, ...waitingEntries("mcpServers", settings)],
+        lsp: [...lsp, ...waitingEntries("lspServers", settings)],
+      };
+    });
+  }
+
+  restart(cwd: string | undefined, id: string): Promise<void> {
+    return this.within(cwd, async (lease, sources, held) => {
+      const server = declared("lspServers", sources).find((each) => idOf(each) === id && mayRun(each, sources));
+      if (server) await holdLanguageServer(lease, sources, server).restart();
+      else void find(held, id).restart();
+    });
+  }
+
+  async signIn(cwd: string | undefined, id: string): Promise<string> {
+    const [connection, tokens] = await this.signInOf(cwd, id);
+    // It may hold the port that this one needs.
+    this.back?.cancel();
+    const { beginSignIn } = await import("../mcp/sign-in.ts");
+    const { url, back } = await beginSignIn(tokens, () => void connection.restart());
+    this.back?.cancel();
+    this.back = back;
+    return url;
+  }
+
+  get attempt(): BrowserReturn<void> {
+    if (this.back) return this.back;
+    throw new ProblemError("notFound", "No login is under way. Start it again.");
+  }
+
+  async signOut(cwd: string | undefined, id: string): Promise<void> {
+    const [connection, tokens] = await this.signInOf(cwd, id);
+    await tokens.store(undefined);
+    void connection.restart();
+  }
+
+  /** Lets go of the servers that a change of settings or trust has taken away. */
+  async review(): Promise<void> {
+    for (const [cwd, lease] of this.leases) if (lease.isHeld) lease.rest(await sourcesOf(cwd));
+  }
+
+  async dispose(): Promise<void> {
+    this.stopListening();
+    this.back?.cancel();
+    await Promise.all(this.leases.values().map((lease) => lease.end()));
+  }
+
+  private signInOf(cwd: string | undefined, id: string): Promise<[Connection, Tokens]> {
+    return this.within(cwd, (_lease, _sources, held) => {
+      const connection = find(held, id);
+      if (!connection.tokens) throw new ProblemError("invalid", "This server has no login.");
+      return [connection, connection.tokens];
+    });
+  }
+
+  private async within<T>(
+    typed: string | undefined,
+    work: (lease: Lease, sources: Sources, held: Held[]) => T | Promise<T>,
+  ): Promise<T> {
+    const cwd = typed === undefined ? undefined : realFolder(typed);
+    const sources = await sourcesOf(cwd);
+    const lease = this.leases.getOrInsertComputed(cwd, () => new Lease(KEPT_MS));
+    const mcp = declared("mcpServers", sources).length > 0 ? await import("../mcp/servers.ts") : undefined;
+    try {
+      return await work(lease, sources, mcp?.holdMcpServers(lease, sources) ?? []);
+    } finally {
+      lease.rest(sources);
+    }
+  }
+}
+
+function find(held: Held[], id: string): Connection {
+  const found = held.find(({ server }) => idOf(server) === id);
+  if (!found) throw new ProblemError("notFound", "This server is no longer set up.");
+  return found.connection;
+}

@@ -1,0 +1,15 @@
+import type { serverRequests } from "@wavedeck/protocol";
+import type { Handlers } from "./handler.ts";
+
+export const serverHandlers: Pick<Handlers, keyof typeof serverRequests> = {
+  "server/list": async ({ cwd }, { hub }) => (await hub.servers()).list(cwd),
+  "server/restart": async ({ cwd, id }, { hub }) => (await hub.servers()).restart(cwd, id),
+  "server/signIn": async ({ cwd, id }, { hub }) => ({ url: await (await hub.servers()).signIn(cwd, id) }),
+  async "server/signInWait"(_, { hub, signal }) {
+    const { attempt } = await hub.servers();
+    signal.addEventListener("abort", () => attempt.cancel());
+    await attempt.finished;
+  },
+  "server/signInCode": async ({ code }, { hub }) => (await hub.servers()).attempt.submit(code),
+  "server/signOut": async ({ cwd, id }, { hub }) => (await hub.servers()).signOut(cwd, id),
+};

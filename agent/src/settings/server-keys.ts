@@ -1,0 +1,63 @@
+import * as z from "zod/mini";
+import { readCache } from "../system/files.ts";
+import { deckPath } from "../system/paths.ts";
+import type { McpServer } from "./shapes/servers.ts";
+import type { Env } from "./types.ts";
+
+/** Of a header, a variable, an option or a part of a query. */
+export const KEY_NAME = /(key|token|secret|password|passwd|auth|authorization|cookie|[_-]pat)$/i;
+const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
+
+/** Fills in `${NAME}` and `${NAME:-fallback}`. One that is not set stays as written, and is reported. */
+export function expand(text: string, env: Env, onMissing?: (name: string) => void): string {
+  return text.replace(VARIABLE, (written, name: string, fallback?: string) => {
+    const value = Object.hasOwn(env, name) ? env[name] : undefined;
+    if (fallback !== undefined) return value || fallback;
+    if (value === undefined) onMissing?.(name);
+    return value ?? written;
+  });
+}
+
+/** The keys in a server's entry: values, and variables, whose names say so. */
+export function serverKeys(server: McpServer, env: Env): string[] {
+  const { args = [], url = "", headers, oauth } = server;
+  const options = args.flatMap((arg, index): [string, string][] => {
+    const [, name, value = args[index + 1]] = /^([\w-]+)(?:(?:=|: ?)(.*))?$/s.exec(arg) ?? [];
+    return name && value && (arg.startsWith("-") || arg !== name) ? [[name, value]] : [];
+  });
+  const passwords = [url, ...args, ...Object.values(server.env ?? {})].flatMap(
+    (text) => /^[\w+]+:\/\/[^:/@]*:([^/@]+)@/.exec(expand(text, env))?.[1] ?? [],
+  );
+  const named: [string, string][] = [
+    ...Object.entries({ ...server.env, ...headers, secret: oauth?.clientSecret ?? "" }),
+    ...options,
+    ...new URLSearchParams(url.split("?")[1]),
+    ...[...JSON.stringify(server).matchAll(VARIABLE)].map(([written, name = ""]): [string, string] => [name, written]),
+  ];
+  return named
+    .filter(([name]) => KEY_NAME.test(name))
+    .map(([, value]) => expand(value, env).replace(/^(Bearer|Basic|Token) +/i, ""))
+    .filter((value) => !value.includes("${"))
+    .concat(passwords);
+}
+
+const SignIn = z.object({
+  accessToken: z.string(),
+  refreshToken: z.optional(z.string()),
+  scope: z.optional(z.string()),
+  client: z.looseObject({ client_id: z.string(), client_secret: z.optional(z.string()) }),
+  /** The authorization server that issued the tokens, and the only one that is asked to renew them. */
+  issuer: z.string(),
+  metadata: z.optional(z.unknown()),
+  resource: z.optional(z.string()),
+});
+export type StoredSignIn = z.infer<typeof SignIn>;
+const SignIns = z.object({ version: z.literal(1), servers: z.record(z.string(), SignIn) });
+
+export const signInsPath = (): string => deckPath("mcp-sign-ins.json");
+
+/** By the hash of the server's address. */
+export const storedSignIns = (): Record<string, StoredSignIn> => readCache(signInsPath(), SignIns)?.servers ?? {};
+
+export const signInKeys = (): (string | undefined)[] =>
+  Object.values(storedSignIns()).flatMap((each) => [each.accessToken, each.refreshToken, each.client.client_secret]);

@@ -1,0 +1,59 @@
+import { MIMEType } from "node:util";
+import { fetchWith } from "../../models/http/fetch.ts";
+import type { Env } from "../../settings/types.ts";
+import { validate } from "../../system/validate.ts";
+import { PageAddress } from "./address.ts";
+
+const MOST_MIB = 5;
+const MOST_BYTES = MOST_MIB * 1024 * 1024;
+const MOST_SECONDS = 30;
+const ACCEPT = "text/markdown, text/html;q=0.9, */*;q=0.8";
+const TEXT_TYPE = /^text\/|[/+](json|xml|yaml|javascript|toml)$|^application\/(x-\w+|octet-stream)$/;
+
+export interface Page {
+  text: string;
+  isHtml: boolean;
+  /** Only its start was read. */
+  cut: boolean;
+}
+
+/** One request. Gives the page, or the address that it has moved to. */
+export async function download(url: URL, env: Env, stop: AbortSignal): Promise<Page | URL> {
+  const late = AbortSignal.timeout(MOST_SECONDS * 1000);
+  const done = new AbortController();
+  try {
+    const signal = AbortSignal.any([stop, late, done.signal]);
+    const response = await fetchWith(env)(url, { headers: { accept: ACCEPT }, signal });
+    const location = response.status >= 300 && response.status < 400 && response.headers.get("location");
+    if (location) {
+      const next = URL.parse(location, url)?.href ?? "";
+      return new URL(validate(PageAddress, next, `${url.host} redirects to an address that cannot be fetched`));
+    }
+    if (!response.ok) throw new Error(`${url.host} answered with the status ${response.status}.`);
+    return await readPage(response);
+  } catch (error) {
+    throw late.aborted ? new Error(`${url.host} did not send the page within ${MOST_SECONDS} s.`) : error;
+  } finally {
+    done.abort();
+  }
+}
+
+async function readPage({ headers, body }: Response): Promise<Page> {
+  const type = new MIMEType(headers.get("content-type")?.split(",")[0] || "application/octet-stream");
+  const notText = new Error(`This is not text but ${type.essence}. Download it with Bash if you need it.`);
+  if (!TEXT_TYPE.test(type.essence)) throw notText;
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > MOST_BYTES) break;
+  }
+  const bytes = Buffer.concat(chunks).subarray(0, MOST_BYTES);
+  const start = bytes.toString("latin1", 0, 2048);
+  const isHtml = /html/.test(type.subtype) || (!headers.has("content-type") && /<html|<!doctype html/i.test(start));
+  const declared = type.params.get("charset") ?? (isHtml ? /<meta[^>]+charset=["']?([\w-]+)/i.exec(start)?.[1] : null);
+  const text = new TextDecoder(declared ?? "utf-8").decode(bytes);
+  if (text.slice(0, 8000).includes("\0")) throw notText;
+  return { text, isHtml, cut: size > MOST_BYTES };
+}
