@@ -16,7 +16,10 @@ export class Terminal {
 
   constructor({ cwd, program, args }: Launch) {
     const { spawn }: typeof Pty = createRequire(import.meta.url)("@lydell/node-pty");
-    this.pty = spawn(program, args, { cwd, name: "xterm-256color", env: { ...launchEnv(), COLORTERM: "truecolor" } });
+    // A login over SSH may set no locale, and a shell then garbles all but ASCII.
+    const locale = process.platform === "linux" && { LANG: "C.UTF-8" };
+    const env = { ...locale, ...launchEnv(), COLORTERM: "truecolor" };
+    this.pty = spawn(program, args, { cwd, name: "xterm-256color", env });
     this.pty.onData((data) => {
       this.unread += data;
       if (this.unread.length > MOST_UNREAD) this.pty.pause();

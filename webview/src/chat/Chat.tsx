@@ -47,10 +47,9 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
   const [pickingModel, setPickingModel] = useState(false);
   const fileDrop = useFileDrop((files) => void draft.attach(files));
   const providers = setup?.providers ?? [];
-  const busy = isBusy(state);
-  const known = (session ? state : setup) !== null;
-
   const away = useAway(host);
+  const busy = isBusy(state) && !away;
+  const known = (session ? state : setup) !== null;
 
   const focusComposer = (): void => field.current?.focus();
   // A chat that takes a while to load does not take the caret from a field that got it meanwhile.

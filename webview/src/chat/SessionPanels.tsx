@@ -74,7 +74,7 @@ export function SessionPanels({ session, state, draft, focusComposer }: SessionP
           </ul>
         )}
       </div>
-      {ask && (
+      {ask && !away && (
         <AskCard
           key={ask.id}
           session={session}

@@ -1,6 +1,6 @@
 import type { ModelRef, PermissionMode, SessionState, Setup } from "@wavedeck/protocol";
 import { atom, useAtomValue } from "jotai";
-import { useLayoutEffect } from "react";
+import { useEffect, useLayoutEffect } from "react";
 import { type Draft, draftOf } from "../composer/draft.ts";
 import type { ChatAddress } from "../navigation/navigation.ts";
 import { useAway } from "../rpc/remotes.ts";
@@ -41,6 +41,9 @@ export function useChat(address: ChatAddress): ChatModel {
   const { cwd, model, mode } = session ? (state ?? { cwd: null, model: null, mode: "default" as const }) : settings;
   const setup = useAtomValue(settingsOf(host, cwd).setupAtom);
 
+  useEffect(() => {
+    draft.dropIfDelivered((id) => Boolean(session?.rows.get(id) ?? state?.queue.some((queued) => queued.id === id)));
+  }, [draft, session, state]);
   const away = useAway(host);
 
   const findBlocker = (): Blocker | undefined => {

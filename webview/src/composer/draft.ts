@@ -77,8 +77,10 @@ export class Draft {
     this.unconfirmed = undefined;
     store.set(this.problemAtom, null);
     this.sending++;
+    this.held?.hold(typed);
     try {
       await deliver(id, prompt);
+      this.held?.release();
     } catch (error) {
       this.unconfirmed = { id, content };
       this.restore(typed);
@@ -86,6 +88,14 @@ export class Draft {
     }
     this.sending--;
     await this.save();
+  }
+
+  /** Only the answer may have been lost. A message that turns out to have arrived leaves the composer again. */
+  dropIfDelivered(arrived: (id: string) => boolean): void {
+    if (!this.unconfirmed || !arrived(this.unconfirmed.id)) return;
+    if (JSON.stringify(toPrompt(store.get(this.typedAtom))) === this.unconfirmed.content) this.take();
+    this.unconfirmed = undefined;
+    store.set(this.problemAtom, null);
   }
 
   private async load(): Promise<void> {
@@ -116,15 +126,16 @@ export class Draft {
   private async save(): Promise<void> {
     const prompt = store.get(this.typedAtom);
     if (prompt === (this.saved ?? NOTHING_TYPED) || this.sending > 0) return;
-    if (!this.saved) return this.held?.hold(prompt);
+    // A link that is about to drop gives no sign of it, so this does not wait for a failure.
+    this.held?.hold(prompt);
+    if (!this.saved) return;
     this.saved = prompt;
     try {
       await this.host.request("draft/set", { key: this.key, prompt });
-      this.held?.release();
+      if (this.saved === prompt && this.sending === 0) this.held?.release();
     } catch {
       // The text is safe in this view. A copy equals no draft, so the next edit or reconnection saves again.
       this.saved = { ...prompt };
-      this.held?.hold(prompt);
     }
   }
 }

@@ -93,7 +93,7 @@ function Catalog({ host, setup, onPick }: { host: Host; setup: Setup; onPick(sta
         presets.filter(({ keyVariables }) => keyVariables.length > 0),
       )}
       {offered(
-        t.local,
+        host.name ? t.onHost(host.name) : t.local,
         presets.filter(({ keyVariables }) => keyVariables.length === 0),
       )}
       <Group title={t.other}>

@@ -21,24 +21,28 @@ export function CopyProviders({ host }: { host: Host }): ReactNode {
   const name = host.name ?? "";
   const offered = here.filter(({ id }) => !there.some((provider) => provider.id === id));
   return (
-    <div className="stack">
+    <>
       <p>{t.ownProviders(name)}</p>
-      {offered.length > 0 && <h3 className="group-title">{t.onThisMachine}</h3>}
-      <ul className="plain-list providers">
-        {offered.map((provider) => (
-          <li key={provider.id} className="line">
-            <div className="grow">
-              <p className="truncate">{provider.name}</p>
-              <p className="muted small truncate">{provider.baseURL}</p>
-            </div>
-            <Button aria-label={t.copyTitle(provider.name, name)} onClick={() => setChosen(provider)}>
-              {t.copyStart}
-            </Button>
-          </li>
-        ))}
-      </ul>
+      {offered.length > 0 && (
+        <div className="stack">
+          <h3 className="group-title">{t.fromThisMachine}</h3>
+          <ul className="plain-list providers">
+            {offered.map((provider) => (
+              <li key={provider.id} className="line">
+                <div className="grow">
+                  <p className="truncate">{provider.name}</p>
+                  <p className="muted small truncate">{provider.baseURL}</p>
+                </div>
+                <Button aria-label={t.copyTitle(provider.name, name)} onClick={() => setChosen(provider)}>
+                  {t.copyStart}
+                </Button>
+              </li>
+            ))}
+          </ul>
+        </div>
+      )}
       {chosen && <CopyDialog host={host} provider={chosen} onClose={() => setChosen(undefined)} />}
-    </div>
+    </>
   );
 }
 

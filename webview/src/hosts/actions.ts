@@ -9,8 +9,7 @@ export async function connectHost(host: string, installNode?: boolean): Promise<
   if (status?.state === "failed") putRemote({ host, source, status: CONNECTING });
   try {
     if (!status) putRemote(await localHost.request("host/add", { host }));
-    await localHost.request("host/connect", { host, installNode });
-    await refreshRemotes();
+    putRemote(await localHost.request("host/connect", { host, installNode }));
   } catch (error) {
     putRemote({ host, source, status: { state: "failed", problem: toProblem(error) } });
   }

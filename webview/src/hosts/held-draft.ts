@@ -3,7 +3,7 @@ import { digest } from "../navigation/project.ts";
 import type { Host } from "../rpc/host.ts";
 import { localHost } from "../rpc/hosts.ts";
 
-/** What was typed for another machine while it was away. The local agent holds it until that machine has stored it. */
+/** What was typed for another machine. The local agent holds it until that machine has stored it. */
 export class HeldDraft {
   private readonly key: string;
   private holding = false;

@@ -58,7 +58,7 @@ export const useMessages = defineMessages({
     cancel: "Cancel",
     ownProviders: (name: string) =>
       `Sessions on ${name} use the providers that are set up there. No key is copied to it unless you ask.`,
-    onThisMachine: "On this machine",
+    fromThisMachine: "Copy from this machine",
     copyStart: "Copy…",
     copyTitle: (provider: string, name: string) => `Copy ${provider} to ${name}`,
     copyKey: (name: string) =>
@@ -121,7 +121,7 @@ export const useMessages = defineMessages({
     stopAndReplace: "停止并替换",
     cancel: "取消",
     ownProviders: (name) => `${name} 上的会话使用在该主机上配置的提供商。除非你要求，否则不会复制任何密钥过去。`,
-    onThisMachine: "本机的提供商",
+    fromThisMachine: "从本机复制",
     copyStart: "复制…",
     copyTitle: (provider, name) => `将 ${provider} 复制到 ${name}`,
     copyKey: (name) => `它的 API 密钥将保存在 ${name} 上，该主机的管理员以及能以你的身份登录的人都可以读取。`,
