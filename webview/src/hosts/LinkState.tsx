@@ -77,7 +77,7 @@ function Remedy({ name, status }: { name: string; status: Obstacle }): ReactNode
   }
   return (
     <div className="host-card stack">
-      <h2 role="status">{status.found ? t.oldNode(name, status.found) : t.noNode(name)}</h2>
+      <h2 aria-live="polite">{status.found ? t.oldNode(name, status.found) : t.noNode(name)}</h2>
       <p className="muted">{t.nodeOffer(status.version)}</p>
       <dl className="small">
         <dt className="muted">{t.from}</dt>

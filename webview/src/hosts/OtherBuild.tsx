@@ -24,7 +24,7 @@ export function OtherBuild({ name: host, daemon }: { name: string; daemon: Daemo
   };
   return (
     <div className="host-card stack">
-      <h2 role="status">{t.otherBuild(host, daemon.version)}</h2>
+      <h2 aria-live="polite">{t.otherBuild(host, daemon.version)}</h2>
       <p className="muted">{busy ? t.replacedWhenIdle : t.inUseElsewhere}</p>
       <ul className="plain-list stack">
         {daemon.sessions.map((session) => (
