@@ -1,33 +1,20 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { cpSync, existsSync, globSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
 import { beforeAll, expect, onTestFinished } from "vitest";
 import { builtAgent, withClient } from "../src/harness.ts";
+import { nodeArchive, platform, toolPath, withOldNode } from "../src/host-setups.ts";
 import { HostView } from "../src/host-view.ts";
 import { ensureInstalled } from "../src/sshd.ts";
 import { Watcher } from "../src/watcher.ts";
 import { call, lastText } from "./fixtures.ts";
 import { test } from "./remote-fixtures.ts";
 
-const platform = `${process.platform}-${process.arch}`;
-const TOOLS = "sh bash uname tr mkdir mktemp rm sleep sed tail head tar gzip chmod mv ln".split(" ");
-const toolPath = (name) => execFileSync("/bin/sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
-
 beforeAll(() => ensureInstalled({ "/usr/bin/zsh": "zsh", "/usr/bin/fish": "fish" }), 600_000);
-
-/** Leaves the host a PATH without npm, on which Node is too old. */
-function withOldNode(box, sshd) {
-  const bin = sshd.path("bin");
-  mkdirSync(bin);
-  for (const name of TOOLS) symlinkSync(toolPath(name), join(bin, name));
-  writeFileSync(join(bin, "node"), `#!/bin/sh\necho v18.19.0 ${platform} "$0"\n`, { mode: 0o755 });
-  sshd.env.PATH = bin;
-  box.write({ ".profile": `PATH='${bin}'\n` }, sshd.home);
-}
 
 async function serve(files) {
   const asked = [];
@@ -68,10 +55,7 @@ test("Node is installed only once the user agrees, and only with the right check
   withOldNode(box, sshd);
   // A profile that becomes another shell must not hold up the search.
   writeFileSync(join(sshd.home, ".profile"), "case $- in *i*) exec sh;; esac\n", { flag: "a" });
-  const name = `node-${process.version}-${platform}`;
-  mkdirSync(join(box.root, name, "bin"), { recursive: true });
-  writeFileSync(join(box.root, name, "bin/node"), `#!/bin/sh\nexec '${process.execPath}' "$@"\n`, { mode: 0o755 });
-  const archive = execFileSync("tar", ["-czf", "-", name], { cwd: box.root });
+  const { name, archive } = nodeArchive(box);
   const [path, sums] = [`/${process.version}/${name}.tar.gz`, `/${process.version}/SHASUMS256.txt`];
   const files = { [path]: archive, [sums]: `${"0".repeat(64)}  ${name}.tar.gz\n` };
   const mirror = await serve(files);

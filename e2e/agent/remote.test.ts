@@ -1,7 +1,8 @@
-import { cpSync, existsSync, globSync, readFileSync, statSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, globSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { expect } from "vitest";
-import { builtAgent, finished, withClient } from "../src/harness.ts";
+import { finished, withClient } from "../src/harness.ts";
+import { anotherRelease } from "../src/host-setups.ts";
 import { HostView } from "../src/host-view.ts";
 import { Watcher } from "../src/watcher.ts";
 import { answerNext, call, channelsOf, gate, lastText, never, outline } from "./fixtures.ts";
@@ -19,11 +20,7 @@ async function chatOn(view, sshd) {
 
 /** The agent of another release, in the same sandbox. */
 function release(box, sshd, version) {
-  const folder = join(box.root, version);
-  cpSync(dirname(builtAgent), folder, { recursive: true, filter: (path) => !path.endsWith("webview") });
-  const build = JSON.parse(readFileSync(join(folder, "build.json"), "utf8"));
-  writeFileSync(join(folder, "build.json"), JSON.stringify({ ...build, version, build: `of-${version}` }));
-  const agent = withClient(box.spawn(process.execPath, [join(folder, "wavedeck.js"), "stdio"]));
+  const agent = withClient(box.spawn(process.execPath, [anotherRelease(box, version), "stdio"]));
   return { agent, view: new HostView(agent.client, sshd.alias) };
 }
 

@@ -1,7 +1,9 @@
+import { hash } from "node:crypto";
 import { once } from "node:events";
-import { cpSync, existsSync, globSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { builtAgent, repositoryRoot } from "../src/harness.ts";
+import { existsSync, globSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { anotherRelease, nodeArchive, withOldNode } from "../src/host-setups.ts";
 import { gitIn } from "../src/repository.ts";
 import { Sshd } from "../src/sshd.ts";
 import { dialog, inDialog, openChanges, panel, read, rewindTo, turn, write } from "./editing.ts";
@@ -53,11 +55,13 @@ async function unplug(app: App, sshd: Sshd) {
   await expect(notice(app)).toBeVisible();
 }
 
+/** Word that the network is back cuts the back-off short. */
 async function plugIn(app: App, sshd: Sshd) {
   sshd.network = "up";
-  // The link may come back by itself first, and take the button away.
-  await app.button("Try now").evaluateAll((buttons: HTMLElement[]) => buttons[0]?.click());
-  await expect(notice(app)).toBeHidden();
+  await expect(async () => {
+    await app.page.evaluate(() => dispatchEvent(new Event("online")));
+    await expect(app.page.locator(".away-hosts")).toHaveCount(0, { timeout: 500 });
+  }).toPass();
 }
 
 test("the first connect leads to a session on the host, where every feature works", async ({
@@ -188,8 +192,7 @@ test("a link that is cut mid-stream or mid-approval loses and doubles nothing", 
   await page.reload();
   await expect(page.getByRole("alert")).toContainText("The host cannot be reached");
   await expect(app.composer).toHaveValue("Typed while away");
-  sshd.network = "up";
-  await app.button("Try again").evaluateAll((buttons: HTMLElement[]) => buttons[0]?.click());
+  await plugIn(app, sshd);
   await expect(app.button("Allow once")).toBeVisible();
   await expect(app.composer).toHaveValue("Typed while away");
 
@@ -323,21 +326,26 @@ test("a first host is typed in, and gets a key only when the user asks", async (
   await expect(page.getByRole("button", { name: /^Host: / })).toBeHidden();
 });
 
-test("a host without Node is offered one", async ({ app, page, box, sshd }) => {
-  box.write(
-    { ".bash_profile": 'PATH="$HOME/old:/usr/bin:/bin"\n', "old/node": "#!/bin/sh\necho v12.22.0\n" },
-    sshd.home,
-  );
-  await once(box.spawn("chmod", ["+x", join(sshd.home, "old/node")]).process, "exit");
-  sshd.env.PATH = `${join(sshd.home, "old")}:/usr/bin:/bin`;
+test("a host without Node gets one when the user agrees", async ({ app, page, box, sshd }) => {
+  withOldNode(box, sshd);
+  const { name, archive } = nodeArchive(box);
+  const sums = `${hash("sha256", archive)}  ${name}.tar.gz\n`;
+  const download = gate();
+  await using mirror = createServer(async ({ url }, response) => {
+    await download.opened;
+    response.setHeader("connection", "close").end(url.endsWith(".txt") ? sums : archive);
+  });
+  await once(mirror.listen(0, "127.0.0.1"), "listening");
+  box.env.NODEJS_ORG_MIRROR = `http://127.0.0.1:${mirror.address().port}`;
   await app.open();
   await pickHost(app, "devbox");
-  await expect(app.button("Install Node.js")).toBeVisible();
+  await expect(page.getByText("Node.js v18.19.0 on devbox is too old")).toBeVisible();
   await expect(awayHosts(app)).toContainText("Needs Node.js");
   await expectAccessible(app);
-  box.write({ ".bash_profile": `PATH="${dirname(process.execPath)}:/usr/bin:/bin"\n` }, sshd.home);
-  await app.button("Check again").click();
-  await expect(page.getByRole("button", { name: "Choose a folder" })).toBeVisible();
+  await app.button("Install Node.js").click();
+  await expect(page.getByText("Downloading the Node.js runtime…")).toBeVisible();
+  download.open();
+  await expect(app.button("Choose a folder")).toBeVisible();
 });
 
 test("after an update, the old daemon's approval is answered, and it is then replaced", async ({
@@ -353,13 +361,8 @@ test("after an update, the old daemon's approval is answered, and it is then rep
   await expect(app.button("Allow once")).toBeVisible();
   const oldDaemon = sshd.daemonPid();
 
-  const next = join(box.root, "next/dist");
-  cpSync(dirname(builtAgent), next, { recursive: true });
-  symlinkSync(join(repositoryRoot, "node_modules"), join(next, "../node_modules"));
-  const build = JSON.parse(readFileSync(join(next, "build.json"), "utf8"));
-  writeFileSync(join(next, "build.json"), JSON.stringify({ ...build, build: "0123456789ab" }));
   await app.killAgent();
-  box.spawn(process.execPath, [join(next, "wavedeck.js"), "serve", "--no-open", "--port", String(app.server.port)]);
+  box.spawn(process.execPath, [anotherRelease(box, "99.0.0"), "serve", "--no-open", "--port", String(app.server.port)]);
 
   await expect(page.getByText(/^Another build of Wavedeck/)).toBeVisible();
   await expect(awayHosts(app)).toContainText("Waits for you");
