@@ -1,13 +1,28 @@
 import { randomUUID } from "node:crypto";
-import { linkSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fstatSync,
+  globSync,
+  linkSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Client, Params } from "@wavedeck/protocol";
 import { ripgrepPath } from "../../../agent/src/system/ripgrep.ts";
 import { finished, type Running, type Sandbox } from "../harness.ts";
 import { Watcher } from "../watcher.ts";
-import { type Bench, figure, medians, type Row, type Suite, timed } from "./measure.ts";
+import { type Bench, medians, type Suite, timed } from "./measure.ts";
 import { type Peers, peersFolder } from "./peers.ts";
+import { type Beside, figure, measured, type Row, stated } from "./report.ts";
 
 const SESSIONS = 2000;
 const PROMPT = "Why does the checkout fail?";
@@ -89,6 +104,19 @@ async function codexList(server: Running, useStateDbOnly: boolean): Promise<numb
   return time;
 }
 
+/** The least that a list takes: with no cache both ends of each file, and with one each file's size and time. */
+function visitFiles(folder: string, visit: (path: string) => void): () => Promise<number> {
+  const paths = globSync(join(folder, "**/*.jsonl"));
+  return () => timed(async () => paths.forEach(visit));
+}
+
+const end = Buffer.alloc(64 * 1024);
+function readEnds(path: string): void {
+  const file = openSync(path, "r");
+  for (const position of [0, Math.max(0, fstatSync(file).size - end.length)]) readSync(file, end, { position });
+  closeSync(file);
+}
+
 async function listRows(box: Sandbox, peers: Peers, count: number): Promise<Row[]> {
   const n = figure(count);
   // For the larger history, figures stated for a like machine are scaled, which keeps the run short.
@@ -104,21 +132,32 @@ async function listRows(box: Sandbox, peers: Peers, count: number): Promise<Row[
       cached: ourList(box, "codex", count, true),
       files: peerCodex(false, 1840),
       database: peerCodex(true, 170),
+      claudeEnds: visitFiles(join(box.home, ".claude/projects"), readEnds),
+      codexEnds: visitFiles(join(box.home, ".codex/sessions"), readEnds),
+      stat: visitFiles(join(box.home, ".codex/sessions"), (path) => statSync(path)),
     },
     3,
   );
-  const note = count === SESSIONS ? "" : " (stated, scaled)";
-  const row = (work: string, ours: number, goal: number, beside: string): Row => ({
+  const codex = (name: string, value: number): Beside => ({ name, value, stated: count !== SESSIONS });
+  const row = (work: string, ours: number, peer: Beside, floor: Beside, share: number): Row => ({
     work,
     unit: "ms",
     ours,
-    goal,
-    beside,
+    peer,
+    floor,
+    goal: peer.value * share,
   });
+  const ends = (value: number): Beside => measured("both ends of each", value);
   return [
-    row(`List ${n} Claude Code sessions, no cache`, ms.claude, ms.sdk / 3, `Claude's SDK ${figure(ms.sdk)}`),
-    row(`List ${n} Codex sessions, no cache`, ms.codex, ms.files / 3, `Codex ${figure(ms.files)}${note}`),
-    row("The same, cached", ms.cached, ms.database / 2, `Codex from its database ${figure(ms.database)}${note}`),
+    row(
+      `List ${n} Claude Code sessions, no cache`,
+      ms.claude,
+      measured("Claude's SDK", ms.sdk),
+      ends(ms.claudeEnds),
+      1 / 3,
+    ),
+    row(`List ${n} Codex sessions, no cache`, ms.codex, codex("Codex", ms.files), ends(ms.codexEnds), 1 / 3),
+    row("The same, cached", ms.cached, codex("Codex's database", ms.database), measured("stat", ms.stat), 1 / 2),
   ];
 }
 
@@ -171,47 +210,43 @@ async function searchRows(bench: Bench, count: number): Promise<Row[]> {
   );
   const busy = await longestGap(bench, client, search(BOILERPLATE));
   const calm = await longestGap(bench, client, () => new Promise((resolve) => setTimeout(resolve, ms.boilerplate)));
-  const beside = `ripgrep ${figure(ms.ripgrep)}`;
+  const floor = measured("ripgrep", ms.ripgrep);
   return [
     {
       work: `Search ${figure(2 * count)} sessions for a rare word`,
       unit: "ms",
       ours: ms.rare,
+      peer: count === SESSIONS ? stated("parsing every line", 5000) : undefined,
       goal: 2 * ms.ripgrep,
-      beside,
+      floor,
     },
     {
       work: "The same, a word in every file's boilerplate",
       unit: "ms",
       ours: ms.boilerplate,
       goal: 6 * ms.ripgrep,
-      beside,
+      floor,
     },
     {
       work: "The same, first hit for a common word",
       unit: "ms",
       ours: ms.first,
       goal: (100 * count) / SESSIONS,
-      beside,
+      floor,
     },
     {
       work: "Longest pause in a reply during a search",
       unit: "ms",
       ours: busy,
       goal: 2 * calm,
-      beside: `no search ${figure(calm)}`,
+      floor: measured("no search", calm),
     },
   ];
 }
 
-/** Needs the real programs, which write the files. */
-const suite =
-  (count: number): Suite =>
-  async (bench) => {
-    if (!bench.peers) return [];
-    await fillHome(bench.box, bench.peers, count);
-    return [...(await listRows(bench.box, bench.peers, count)), ...(await searchRows(bench, count))];
-  };
-
-export const history = suite(SESSIONS);
-export const historyTenfold = suite(10 * SESSIONS);
+export const history: Suite = async (bench) => {
+  const { box, peers, size } = bench;
+  if (!peers) throw new Error("The peers write this suite's files, and they run only in a Linux network namespace.");
+  await fillHome(box, peers, size);
+  return [...(await listRows(box, peers, size)), ...(await searchRows(bench, size))];
+};

@@ -2,23 +2,18 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import type { Running, Sandbox } from "../harness.ts";
 import type { ScriptedModel } from "../scripted-model.ts";
+import type { Watcher } from "../watcher.ts";
 import type { Peers } from "./peers.ts";
-
-export interface Row {
-  work: string;
-  unit: string;
-  ours: number;
-  /** The most that meets the goal. */
-  goal: number;
-  /** What the goal comes from: peers and floors measured in this run, or figures that others have stated. */
-  beside: string;
-}
+import type { Row } from "./report.ts";
 
 /** A fresh sandbox, already connected to the model. */
 export interface Bench {
   box: Sandbox;
   model: ScriptedModel;
   peers?: Peers;
+  size: number;
+  /** How many times the suite's smallest size this one is. */
+  scale: number;
 }
 
 export type Suite = (bench: Bench) => Promise<Row[]>;
@@ -50,6 +45,16 @@ export async function timed(work: () => Promise<unknown>): Promise<number> {
   return performance.now() - start;
 }
 
+/** From the reply that makes the call to the request that carries its result. */
+export async function toolStep(model: ScriptedModel, chat: Watcher, name: string, input: object): Promise<number> {
+  model.script({ calls: [{ name, input }] });
+  await chat.turn("Go");
+  const row = chat.items.findLast((item) => item.type === "tool");
+  if (row?.status !== "done") throw new Error(`The call did not succeed: ${JSON.stringify(row)}`);
+  const [before, after] = model.requests.slice(-2);
+  return (after?.at ?? 0) - (before?.at ?? 0);
+}
+
 const ps = (field: string, { process: { pid } }: Running): string =>
   execFileSync("ps", ["-o", `${field}=`, "-p", String(pid)], { encoding: "utf8" }).trim();
 
@@ -68,6 +73,3 @@ export function cpuMs(running: Running): number {
       .reduce((seconds, part) => seconds * 60 + Number(part), 0) * 1000
   );
 }
-
-export const figure = (value: number): string =>
-  value.toLocaleString("en", { maximumFractionDigits: value < 20 ? 1 : 0 });

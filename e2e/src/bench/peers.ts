@@ -1,22 +1,28 @@
 import { execSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type Env, type Running, repositoryRoot, type Sandbox } from "../harness.ts";
+import { type Beside, stated } from "./report.ts";
 
 const PACKAGES = [
   "@openai/codex@0.177.4",
-  "@anthropic-ai/claude-code@2.1.358",
-  "@anthropic-ai/claude-agent-sdk@0.3.358",
+  "@anthropic-ai/claude-code@2.1.359",
+  "@anthropic-ai/claude-agent-sdk@0.3.359",
 ];
 export const peersFolder = join(repositoryRoot, ".cache/peers");
 
+function installed(pinned: string): boolean {
+  const manifest = join(peersFolder, "node_modules", pinned.replace(/@[^@]+$/, ""), "package.json");
+  return existsSync(manifest) && pinned.endsWith(`@${JSON.parse(readFileSync(manifest, "utf8")).version}`);
+}
+
 export function installPeers(more: string[] = []): void {
   const packages = [...PACKAGES, ...more];
-  if (packages.every((each) => existsSync(join(peersFolder, "node_modules", each.replace(/@[^@]+$/, ""))))) return;
+  if (packages.every(installed)) return;
   mkdirSync(peersFolder, { recursive: true });
   execSync(`npm install --prefix . --ignore-scripts --no-audit --no-fund ${packages.join(" ")}`, {
     cwd: peersFolder,
-    stdio: "inherit",
+    stdio: ["ignore", "ignore", "inherit"],
   });
 }
 
@@ -67,3 +73,7 @@ export function peersIn(box: Sandbox, url: string): Peers {
     claude: (...args) => box.spawn(claude, args, claudeEnv),
   };
 }
+
+/** Wave 1.1.3 is not on npm, and its figures are known only at the usual size. */
+export const wave = (scale: number, value: number): Beside | undefined =>
+  scale === 1 ? stated("Wave", value) : undefined;

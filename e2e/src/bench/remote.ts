@@ -2,14 +2,15 @@ import { finished } from "../harness.ts";
 import { HostView } from "../host-view.ts";
 import { Sshd } from "../sshd.ts";
 import { Watcher } from "../watcher.ts";
-import { figure, medians, type Suite, timed } from "./measure.ts";
+import { medians, type Suite, timed } from "./measure.ts";
+import { measured } from "./report.ts";
 
 export const warmHost: Suite = async ({ box, model }) => {
   const sshd = await Sshd.start(box);
   try {
     sshd.connect(model);
     const view = new HostView(box.stdio().client, sshd.alias);
-    const first = await timed(() => view.connect());
+    await view.connect();
     const chat = await Watcher.create(await view.open(), { cwd: sshd.project });
     await chat.turn("Hello");
     const { ours, bare } = await medians({
@@ -22,8 +23,8 @@ export const warmHost: Suite = async ({ box, model }) => {
       },
       bare: () => timed(() => finished(box.spawn("ssh", ["-n", sshd.alias, "true"]))),
     });
-    const beside = `\`ssh host true\` ${figure(bare)}; the first connect ${figure(first)}`;
-    return [{ work: "Attach to a session on a warm SSH host", unit: "ms", ours, goal: 2 * bare, beside }];
+    const floor = measured("`ssh host true`", bare);
+    return [{ work: "Attach to a session on a warm SSH host", unit: "ms", ours, floor, goal: 2 * bare }];
   } finally {
     await sshd.dispose();
   }

@@ -1,7 +1,8 @@
 import type { Browser } from "@playwright/test";
 import type { Sandbox } from "../harness.ts";
 import { storeShortSession } from "../short-sessions.ts";
-import { figure, medians, quantile, type Row } from "./measure.ts";
+import { medians, quantile } from "./measure.ts";
+import { figure, measured } from "./report.ts";
 import { storeSession } from "./transcripts.ts";
 import { clickToPainted, inBrowser, paintedWhen } from "./webview.ts";
 
@@ -10,47 +11,30 @@ const FOLDERS = 20;
 const VERBS = ["Fix", "Explain", "Refactor", "Test", "Speed up", "Review", "Document"];
 const THINGS = ["the retry loop", "cart totals", "login", "the parser", "its cache"];
 
-/** A key's work is its handling and the drawing of its frame. Its delay also has the wait for the display's next tick. */
-const TIME_KEYS = `window.keys = []; addEventListener("keydown", ({ timeStamp }) => {
+/** A key's work is its handling and the drawing of its frame, without the wait for the display's tick. */
+const TIME_KEYS = `window.keys = []; addEventListener("keydown", () => {
   const start = performance.now();
   let handled;
   addEventListener("input", () => { handled = performance.now(); }, { once: true });
   requestAnimationFrame(() => {
     const frame = performance.now();
-    setTimeout(() => {
-      const end = performance.now();
-      keys.push({ work: end - start - Math.max(0, frame - (handled ?? frame)), delay: end - timeStamp });
-    });
+    setTimeout(() => keys.push(performance.now() - start - Math.max(0, frame - (handled ?? frame))));
   });
 }, true)`;
 
-export const sessionTree = inBrowser(async ({ box }, browser, url) => {
-  storeMany(box, 0, 2000);
-  const few = await measureTree(browser, url, 2000);
-  storeMany(box, 2000, 20_000);
-  const many = await measureTree(browser, url, 20_000);
-  const filtering = (count: string, { work, delay, firstRows, all }: typeof few): Row => ({
-    work: `Filter ${count} sessions by title, work per key, p95`,
-    unit: "ms",
-    ours: work,
-    goal: FRAME_MS,
-    beside: `key to frame ${figure(delay)}; after page load, first rows ${figure(firstRows)}, all ${figure(all)}`,
-  });
+export const sessionTree = inBrowser(async ({ box, size, scale }, browser, url) => {
+  storeMany(box, size);
+  const { firstRows, all, work } = await measureTree(browser, url, size);
+  const sessions = `${figure(size)} sessions`;
   return [
-    filtering("2,000", few),
-    filtering("20,000", many),
-    {
-      work: "List 20,000 sessions in the tree",
-      unit: "ms",
-      ours: many.all,
-      goal: 10 * few.all,
-      beside: `2,000 sessions ${figure(few.all)}`,
-    },
+    { work: `${sessions}: page load to first rows`, unit: "ms", ours: firstRows, goal: 1000 },
+    { work: `${sessions}: page load to all rows`, unit: "ms", ours: all, goal: 1000 * scale },
+    { work: `${sessions}: filter by title, work per key, p95`, unit: "ms", ours: work, goal: FRAME_MS },
   ];
 });
 
-function storeMany(box: Sandbox, from: number, to: number): void {
-  for (let number = from; number < to; number++) {
+function storeMany(box: Sandbox, count: number): void {
+  for (let number = 0; number < count; number++) {
     const title = `${VERBS[number % VERBS.length]} ${THINGS[number % THINGS.length]}, part ${number}`;
     const createdAt = Date.now() - number * 3_600_000;
     storeShortSession(box, title, { folder: `folder-${number % FOLDERS}`, createdAt });
@@ -61,7 +45,7 @@ async function measureTree(
   browser: Browser,
   url: string,
   count: number,
-): Promise<{ firstRows: number; all: number; work: number; delay: number }> {
+): Promise<{ firstRows: number; all: number; work: number }> {
   const page = await browser.newPage();
   const rows = 'Number(document.querySelector(".session-tree li")?.ariaSetSize)';
   await page.addInitScript(
@@ -76,11 +60,9 @@ async function measureTree(
     await page.keyboard.type(text, { delay: 47 });
     for (const _ of text) await page.keyboard.press("Backspace", { delay: 47 });
   }
-  const p95 = async (name: string): Promise<number> =>
-    quantile(await page.evaluate<number[]>(`keys.map((key) => key.${name})`), 0.95);
-  const [work, delay] = [await p95("work"), await p95("delay")];
+  const work = quantile(await page.evaluate<number[]>("keys"), 0.95);
   await page.close();
-  return { firstRows, all, work, delay };
+  return { firstRows, all, work };
 }
 
 export const switching = inBrowser(async ({ box, model }, browser, url) => {
@@ -101,5 +83,13 @@ export const switching = inBrowser(async ({ box, model }, browser, url) => {
     return clickToPainted(page, title, `${title} is working`);
   };
   const { ours } = await medians({ ours: next }, 21);
-  return [{ work: "Switch between 10 running sessions, click to painted", unit: "ms", ours, goal: 50, beside: "" }];
+  return [
+    {
+      work: "Switch between 10 running sessions, click to painted",
+      unit: "ms",
+      ours,
+      floor: measured("a frame", FRAME_MS),
+      goal: 50,
+    },
+  ];
 });

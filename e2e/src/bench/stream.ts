@@ -1,8 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
-export const DELTAS = 5000;
-export const LAST_WORD = "FINIS";
-
 const SECTION = `## Retry policy
 
 The client retries **idempotent** requests, and gives up after \`maxAttempts\`. See [the notes](https://example.com/notes) for why the wait doubles each time.
@@ -25,9 +22,11 @@ export async function retry<T>(task: () => Promise<T>, attempts = 3): Promise<T>
 
 export const markdown = (length: number): string => SECTION.repeat(Math.ceil(length / SECTION.length));
 
-/** 25 kB of Markdown with code, in pieces of five characters, 1 ms apart. */
-export async function* longReply(): AsyncGenerator<string> {
-  const text = markdown(DELTAS * 5);
-  for (let start = 0; start < text.length; start += 5) yield await sleep(1, text.slice(start, start + 5));
-  yield LAST_WORD;
+export const DELTA_LENGTH = 5;
+
+/** Markdown with code, in pieces that are 1 ms apart. */
+export async function* longReply(deltas: number): AsyncGenerator<string> {
+  const text = markdown(deltas * DELTA_LENGTH);
+  for (let start = 0; start < text.length; start += DELTA_LENGTH)
+    yield await sleep(1, text.slice(start, start + DELTA_LENGTH));
 }

@@ -2,8 +2,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { type Browser, chromium, type Page, type Response } from "@playwright/test";
 import { chromiumLaunchOptions } from "../chromium.ts";
-import { type Bench, figure, medians, quantile, type Row, type Suite } from "./measure.ts";
-import { LAST_WORD, longReply } from "./stream.ts";
+import { type Bench, medians, quantile, type Suite } from "./measure.ts";
+import { wave } from "./peers.ts";
+import { figure, measured, type Row, stated } from "./report.ts";
+import { longReply } from "./stream.ts";
 import { storeSession } from "./transcripts.ts";
 
 export const inBrowser =
@@ -18,7 +20,7 @@ export const inBrowser =
     }
   };
 
-const composer = (page: Page) => page.getByRole("textbox", { name: "Message" });
+export const composer = (page: Page) => page.getByRole("textbox", { name: "Message" });
 
 /** Page scripts are texts because tsx adds helpers to functions, which the page does not have. */
 export const paintedWhen = (condition: string): string => `new Promise((resolve) => {
@@ -35,18 +37,30 @@ async function gzipped(responses: Response[]): Promise<number> {
   return bodies.reduce((sum, body) => sum + gzipSync(body).length, 0);
 }
 
-/** From pressing a session's row until the text is on the screen. */
-export async function clickToPainted(page: Page, title: string, text: string): Promise<number> {
-  await page.getByRole("navigation", { name: "Sessions" }).getByText(title).hover();
-  await page.evaluate(`void (window.took = new Promise((resolve) => addEventListener("pointerdown", async ({ timeStamp }) =>
-    resolve(await ${paintedWhen(`document.body.textContent.includes("${text}")`)} - timeStamp), { once: true })))`);
-  await page.mouse.down();
-  await page.mouse.up();
+/** From the event that `cause` brings about until the condition holds on the screen. */
+export async function eventToPainted(
+  page: Page,
+  event: string,
+  condition: string,
+  cause: () => Promise<void>,
+): Promise<number> {
+  await page.evaluate(`void (window.took = new Promise((resolve) => addEventListener("${event}", async ({ timeStamp }) =>
+    resolve(await ${paintedWhen(condition)} - timeStamp), { once: true, capture: true })))`);
+  await cause();
   return page.evaluate<number>("window.took");
 }
 
+/** From pressing a session's row until the text is on the screen. */
+export async function clickToPainted(page: Page, title: string, text: string): Promise<number> {
+  await page.getByRole("navigation", { name: "Sessions" }).getByText(title).hover();
+  return eventToPainted(page, "pointerdown", `document.body.textContent.includes("${text}")`, async () => {
+    await page.mouse.down();
+    await page.mouse.up();
+  });
+}
+
 export const firstLoad = inBrowser(async (_, browser, url) => {
-  let [bytes, withPrefetch] = [0, 0];
+  let bytes = 0;
   const { ours } = await medians({
     async ours() {
       const page = await browser.newPage();
@@ -61,7 +75,6 @@ export const firstLoad = inBrowser(async (_, browser, url) => {
         .filter((entry) => entry.responseEnd <= ${ready}).map((entry) => entry.name)`);
       await prefetched(page);
       bytes = await gzipped(responses.filter((response) => inTime.includes(response.url())));
-      withPrefetch = await gzipped(responses);
       await page.close();
       return ready;
     },
@@ -71,36 +84,21 @@ export const firstLoad = inBrowser(async (_, browser, url) => {
       work: "Webview first load, gzip",
       unit: "kB",
       ours: bytes / 1000,
+      peer: stated("Wave", 1230),
+      floor: stated("React", 67),
       goal: 250,
-      beside: `${figure(withPrefetch / 1000)} with what loads while idle; Wave 1,230 (stated)`,
     },
-    { work: "Webview load to ready", unit: "ms", ours, goal: 250, beside: "Wave 759 (stated)" },
+    { work: "Webview load to ready", unit: "ms", ours, peer: stated("Wave", 759), goal: 250 },
   ];
 });
 
-/** The least that a streaming page can do: one text node changes at the pace of our batches, for about as long as the reply takes. */
+/** The least that a streaming page can do: one text node changes at the pace of our batches. */
 const BARE_PAGE = `<p>0</p><textarea aria-label="Message"></textarea><script>
-  const stream = () => new Promise((resolve) => {
-    const timer = setInterval(() => document.querySelector("p").firstChild.data++, 40);
-    setTimeout(() => resolve(clearInterval(timer)), 5000);
-  });
+  setInterval(() => document.querySelector("p").firstChild.data++, 60);
 </script>`;
 
-/** Types until `done`. A key's time ends with the next frame, so it includes the wait for the display's beat. */
-async function keyToFrame(page: Page, done: Promise<unknown>): Promise<number[]> {
-  await page.evaluate(`window.delays = []; window.onkeydown = ({ timeStamp }) =>
-    void requestAnimationFrame(() => setTimeout(() => delays.push(performance.now() - timeStamp)))`);
-  let streaming = true;
-  void done.then(() => {
-    streaming = false;
-  });
-  while (streaming) await page.keyboard.type("and then ", { delay: 47 });
-  return page.evaluate<number[]>("delays");
-}
-
-export const streamingInView = inBrowser(async ({ model }, browser, url) => {
-  const page = await browser.newPage();
-  await page.goto(url);
+/** The share of the time, in percent, for which the page's main thread works until `done`. */
+export async function busyShare(page: Page, done: Promise<unknown>): Promise<number> {
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Performance.enable");
   const clocks = async (): Promise<{ busy: number; now: number }> => {
@@ -108,49 +106,65 @@ export const streamingInView = inBrowser(async ({ model }, browser, url) => {
     const metric = (wanted: string): number => metrics.find(({ name }) => name === wanted)?.value ?? Number.NaN;
     return { busy: metric("TaskDuration"), now: metric("Timestamp") };
   };
-  /** Resolves when the model has sent its last word. */
-  const startReply = async (): Promise<{ sent: Promise<void> }> => {
-    let finish = (): void => {};
-    const sent = new Promise<void>((resolve) => {
-      finish = resolve;
-    });
-    model.script({
-      text: (async function* () {
-        yield* longReply();
-        finish();
-      })(),
-    });
-    await composer(page).fill("Say a lot");
-    await composer(page).press("Enter");
-    return { sent };
-  };
-
-  const first = await startReply();
   const before = await clocks();
-  await first.sent;
+  await done;
   const after = await clocks();
-  await page.getByText(LAST_WORD).waitFor();
+  return (100 * (after.busy - before.busy)) / (after.now - before.now);
+}
 
-  const busy = (100 * (after.busy - before.busy)) / (after.now - before.now);
+/** The p95 of 150 keys. A key's time ends with the next frame, so it includes the wait for the display's beat. */
+export async function keyToFrame(page: Page): Promise<number> {
+  await page.evaluate(`window.delays = []; window.onkeydown = ({ timeStamp }) =>
+    void requestAnimationFrame(() => setTimeout(() => delays.push(performance.now() - timeStamp)))`);
+  await page.keyboard.type("and then, ".repeat(15), { delay: 47 });
+  return quantile(await page.evaluate<number[]>("delays"), 0.95);
+}
 
-  const bare = await browser.newPage();
-  await bare.setContent(BARE_PAGE);
-  await composer(bare).focus();
-  const delays = { ours: [] as number[], floor: [] as number[] };
-  for (let round = 0; round < 3; round++) {
-    delays.ours.push(...(await keyToFrame(page, (await startReply()).sent)));
-    await page.getByRole("button", { name: "Stop" }).waitFor({ state: "hidden" });
-    delays.floor.push(...(await keyToFrame(bare, bare.evaluate("stream()"))));
-  }
-  const [ours, floor] = [quantile(delays.ours, 0.95), quantile(delays.floor, 0.95)];
+export async function barePage(browser: Browser): Promise<Page> {
+  const page = await browser.newPage();
+  await page.setContent(BARE_PAGE);
+  await composer(page).focus();
+  return page;
+}
+
+export const streamingInView = inBrowser(async ({ model, size, scale }, browser, url) => {
+  const bare = await barePage(browser);
+  const floor = { busy: await busyShare(bare, sleep(1000)), keys: await keyToFrame(bare) };
+  await bare.close();
+
+  const page = await browser.newPage();
+  await page.goto(url);
+  const sent = Promise.withResolvers<void>();
+  let typing = true;
+  model.script({
+    text: (async function* () {
+      yield* longReply(size);
+      sent.resolve();
+      while (typing) yield* longReply(1);
+    })(),
+  });
+  await composer(page).fill("Say a lot");
+  await composer(page).press("Enter");
+  const busy = await busyShare(page, sent.promise);
+  await page.getByText("Retry policy").last().waitFor();
+  const keys = await keyToFrame(page);
+  typing = false;
   return [
-    { work: "5,000 deltas: main thread busy", unit: "%", ours: busy, goal: 25, beside: "Wave 60 (stated)" },
     {
-      work: "5,000 deltas: key to frame, p95",
+      work: `${figure(size)} deltas: main thread busy`,
+      unit: "%",
+      ours: busy,
+      peer: wave(scale, 60),
+      floor: measured("bare page", floor.busy),
+      goal: 25,
+    },
+    {
+      work: "As that reply goes on: key to frame, p95",
       unit: "ms",
-      ours,
-      goal: Math.max(11, 2 * floor),
-      beside: `a bare page ${figure(floor)}; Wave 23 (stated)`,
+      ours: keys,
+      peer: wave(scale, 23),
+      floor: measured("bare page", floor.keys),
+      goal: Math.max(11, 2 * floor.keys),
     },
   ];
 });
@@ -170,7 +184,7 @@ export const longTranscripts = inBrowser(async ({ box }, browser, url) => {
   };
   const { long, huge } = await medians({ long: open("Long"), huge: open("Huge") });
   return [
-    { work: "Open 5,000 messages, click to painted", unit: "ms", ours: long, goal: 75, beside: "Wave 238 (stated)" },
-    { work: "Open 50,000 messages", unit: "ms", ours: huge, goal: 2 * long, beside: `5,000 messages ${figure(long)}` },
+    { work: "Open 5,000 messages, click to painted", unit: "ms", ours: long, peer: stated("Wave", 238), goal: 75 },
+    { work: "Open 50,000 messages", unit: "ms", ours: huge, floor: measured("5,000 messages", long), goal: 2 * long },
   ];
 });
