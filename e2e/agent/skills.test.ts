@@ -180,3 +180,26 @@ test("the examples in the manual work", async ({ box, model, chat }) => {
   expect(chat.items.flatMap(({ status }) => status ?? [])).toEqual(Array(5).fill("done"));
   expect(allText(model.requests.at(-1))).toMatch(/Fix issue 42.*\?\? db\/.*CHANGELOG\.md.*Never edit a migration/s);
 });
+
+test("a plugin's commands, skills and subagents arrive with /reload-plugins", async ({ box, model, chat }) => {
+  const plugin = join(box.root, "kit");
+  box.write(
+    {
+      ".claude-plugin/plugin.json": '{"name":"kit"}',
+      "commands/hello.md": `Greet $0 as \${CLAUDE_PLUGIN_ROOT}/tone.txt says.`,
+      "skills/lint/SKILL.md": file("description: Lints"),
+      "agents/judge.md": file("description: Judges"),
+      "tone.txt": "warmly",
+    },
+    plugin,
+  );
+  await chat.client.request("plugin/install", { cwd: box.project, source: plugin });
+  await chat.turn("/kit:hello Ann");
+  expect(lastText(model)).toBe("/kit:hello Ann");
+  await chat.send("/reload-plugins");
+  model.script(({ messages }) => call("Read", { file_path: /as (.+) says/.exec(messages.at(-1).text)[1] }));
+  await chat.turn("/hello Ann");
+  expect(lastText(model)).toContain("warmly");
+  const { Skill, Agent } = toolsOf(model.requests[1]);
+  expect(Skill.description + Agent.description).toMatch(/kit:lint: Lints.*kit:judge: Judges/s);
+});

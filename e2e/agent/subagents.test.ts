@@ -123,6 +123,35 @@ test("a file accepts edits only once trusted, and never bypasses permissions", a
   expect(await writes("Explore", "d", "--permission-mode", "acceptEdits")).toBe(false);
 });
 
+test("it starts with its skills, but not with one that only the user may start", async ({ box, model, chat }) => {
+  box.write({ ".claude/agents/a.md": "---\nname: Code Reviewer\ndescription: x\nskills: style, deploy\n---\nWork." });
+  box.write(
+    {
+      ".claude/CLAUDE.md": "MY HABITS",
+      ".claude/skills/style/SKILL.md": "STYLE GUIDE",
+      ".claude/skills/deploy/SKILL.md": "---\ndisable-model-invocation: true\n---\nDEPLOY NOW",
+    },
+    box.home,
+  );
+  model.script(delegate("Code Reviewer"));
+  await chat.turn("Go");
+  expect(allText(model.requests[1])).toMatch(/MY HABITS.*STYLE GUIDE.*deploy is not available/s);
+});
+
+test("it compacts its own context, and leaves the session's alone", async ({ box, model, chat }) => {
+  box.writeSettings({ maxInputTokens: 20_000 });
+  const long = (input) => ({
+    text: "word ".repeat(4000),
+    ...call("Glob", { pattern: `*${input}` }),
+    usage: { input, output: 5000 },
+  });
+  model.script(delegate(), long(3000), long(14_000), "SUMMARY", "Report");
+  await chat.turn("Go");
+  expect(allText(model.requests[4])).toMatch(/Task.*SUMMARY/s);
+  expect(model.requests[5].messages.map(({ text }) => text).slice(1)).toEqual(["Go", "", "Report"]);
+  expect(outline(chat)).not.toContain("compaction");
+});
+
 test("hooks hear it start, call and stop, and can send it back", async ({ box, model, chat }) => {
   const hook = (command) => [{ hooks: [{ type: "command", command }] }];
   const log = "cat >> log; echo >> log";

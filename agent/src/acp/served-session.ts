@@ -1,5 +1,6 @@
 import type * as acp from "@agentclientprotocol/sdk";
 import { type Item, ProblemError, type SessionEvent, type SessionState } from "@wavedeck/protocol";
+import { loadCatalog } from "../extensions/markdown/catalog.ts";
 import { runTurn } from "../sessions/headless.ts";
 import { Session } from "../sessions/session.ts";
 import { settingsWarnings } from "../sessions/setup.ts";
@@ -69,12 +70,26 @@ export class ServedSession {
   /** The answer to the request that opened the session. Updates follow it, once the editor knows the session. */
   greet(): acp.LoadSessionResponse {
     setTimeout(() => {
-      this.send({ sessionUpdate: "available_commands_update", availableCommands });
+      this.offerCommands().catch(() => {});
       this.session.feed.listen((event) => this.show(event));
     });
     const { settings } = this.session;
     const state = this.session.state();
     return { modes: modeState(state), configOptions: configOptions(state, settings) };
+  }
+
+  private async offerCommands(): Promise<void> {
+    const { cwd, pluginLoader, settings } = this.session;
+    await pluginLoader.ready;
+    const { skills } = await loadCatalog(cwd, this.session.plugins);
+    const own = skills
+      .filter(({ forUser }) => forUser)
+      .map(({ name, description, argumentHint: hint }) => ({
+        name,
+        description: settings.secrets.mask(description),
+        ...(hint && { input: { hint } }),
+      }));
+    this.send({ sessionUpdate: "available_commands_update", availableCommands: [...availableCommands, ...own] });
   }
 
   async replay(): Promise<void> {

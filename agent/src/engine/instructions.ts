@@ -5,7 +5,7 @@ import { foldersFromTop } from "../extensions/markdown/places.ts";
 import { judge } from "../permissions/judge.ts";
 import type { Policy } from "../permissions/types.ts";
 import { readText } from "../system/files.ts";
-import { claudeHome, waveHome } from "../system/paths.ts";
+import { userInstructionsPath } from "../system/paths.ts";
 
 const MOST_BYTES = 256 * 1024;
 
@@ -15,8 +15,7 @@ export async function readInstructions(policy: Policy): Promise<string[]> {
   const additionalDirectories = [...policy.rules.additionalDirectories, ...folders];
   const inRepository: Policy = { ...policy, mode: "default", rules: { ...policy.rules, additionalDirectories } };
   const sections = await Promise.all(folders.map((folder) => folderSection(folder, inRepository)));
-  const own = (folder: string): string => section("The user's instructions", join(folder, "AGENTS.md"));
-  return [own(waveHome()) || own(claudeHome()), ...sections].filter(Boolean);
+  return [section("The user's instructions", userInstructionsPath()), ...sections].filter(Boolean);
 }
 
 async function folderSection(folder: string, policy: Policy): Promise<string> {

@@ -4,7 +4,7 @@ import { folderGrants } from "../extensions/markdown/grants.ts";
 import { installRecords } from "../extensions/plugins/records.ts";
 import { followPolicy } from "../organisation/follow.ts";
 import type { Login } from "../organisation/login.ts";
-import { folderInstructionPaths, userInstructionsPath } from "../sessions/settings-view.ts";
+import { folderInstructionPaths } from "../sessions/settings-view.ts";
 import { setupOf } from "../sessions/setup.ts";
 import { accountPath } from "../settings/account.ts";
 import { companionsOf } from "../settings/companions.ts";
@@ -12,6 +12,7 @@ import { managedSettingsPath, settingsPaths, userSettingsPath } from "../setting
 import { providersPath } from "../settings/providers.ts";
 import { Settings } from "../settings/settings.ts";
 import { followIdeTrust, trustPath } from "../settings/trust.ts";
+import { userInstructionsPath } from "../system/paths.ts";
 
 const MOST_WATCHED = 32;
 

@@ -11,9 +11,8 @@ export const folderOf = (cwd?: string): string | undefined => (cwd === undefined
 
 export async function announced<T>(hub: Hub, change: () => Promise<T>): Promise<T> {
   const live = await hub.settings();
-  const result = await change();
-  await live.announce();
-  return result;
+  // Also after a failure, which may come from a view that is out of date.
+  return change().finally(() => live.announce());
 }
 
 export const settingsHandlers: Pick<Handlers, keyof typeof settingsRequests> = {

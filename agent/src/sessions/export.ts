@@ -52,12 +52,13 @@ function markdownOf(item: Item): string {
 }
 
 function toolMarkdown({ name, input, status, text, detail }: ItemOf<"tool">): string {
-  const subject = input.file_path ?? input.pattern;
+  const subject = input.file_path ?? input.pattern ?? input.skill ?? input.subagent_type;
   const heading = [`**${name}**`, typeof subject === "string" && inline(subject), status !== "done" && `(${status})`];
   const diff = detail?.diff?.hunks.map(({ lines }) => lines.join("\n")).join("\n@@\n");
   const body = [
     diff && fenced(diff, "diff"),
     typeof input.command === "string" && fenced(`$ ${input.command}\n${text}`, "console"),
+    name === "Agent" && text,
     typeof input.plan === "string" && input.plan,
     detail?.todos?.map((todo) => `- [${todo.status === "completed" ? "x" : " "}] ${todo.content}`).join("\n"),
     detail?.answers?.map(({ question, answer }) => `- ${question} **${answer}**`).join("\n"),

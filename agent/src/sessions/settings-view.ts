@@ -7,12 +7,11 @@ import { settingsPaths } from "../settings/file.ts";
 import { Settings } from "../settings/settings.ts";
 import { shown, shownLists, shownValues } from "../settings/shown.ts";
 import { digestOf, isDeclined, unaccepted } from "../settings/trust.ts";
-import { waveHome } from "../system/paths.ts";
+import { userInstructionsPath } from "../system/paths.ts";
 import { setupOf } from "./setup.ts";
 
 const stored = (path: string): { path: string; exists: boolean } => ({ path, exists: existsSync(path) });
 
-export const userInstructionsPath = (): string => join(waveHome(), "AGENTS.md");
 export const folderInstructionPaths = (cwd: string): string[] => [join(cwd, "AGENTS.md"), join(cwd, "CLAUDE.md")];
 
 /** All that the settings page shows, from the same resolver that the next turn will ask. */

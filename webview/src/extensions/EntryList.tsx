@@ -8,7 +8,7 @@ import { Button, CopyButton, IconButton } from "../ui/Button.tsx";
 import { Exact } from "../ui/Exact.tsx";
 import { Icon, type IconName } from "../ui/Icon.tsx";
 import { Loading } from "../ui/Loading.tsx";
-import { withTilde } from "../ui/paths.ts";
+import { relativeTo, withTilde } from "../ui/paths.ts";
 import { useMessages } from "./messages.ts";
 import type { Listing } from "./useListing.ts";
 
@@ -61,8 +61,8 @@ interface EntryProps {
   status?: EntryStatus;
   /** The cause, in the agent's words. */
   problem?: string;
-  /** The file that declares it. */
-  file?: { host: Host; path: string };
+  /** The file that declares it, shown relative to `cwd` if it is in there. */
+  file?: { host: Host; path: string; cwd?: string };
   actions?: ReactNode;
   /** Further details, under the description. */
   children?: ReactNode;
@@ -97,9 +97,9 @@ export function Entry({ name, source, description, status, problem, file, action
   );
 }
 
-function EntryFile({ host, path }: { host: Host; path: string }): ReactNode {
+function EntryFile({ host, path, cwd }: NonNullable<EntryProps["file"]>): ReactNode {
   const t = useMessages();
-  const shown = withTilde(useAtomValue(host.infoAtom)?.home, path);
+  const shown = withTilde(useAtomValue(host.infoAtom)?.home, cwd ? relativeTo(cwd, path) : path);
   return (
     <div className="entry-file line muted small">
       <code>{shown}</code>

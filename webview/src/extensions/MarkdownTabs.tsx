@@ -19,7 +19,7 @@ export function SkillsTab({ settings: { host, cwd } }: SectionProps): ReactNode 
       <TabIntro text={t.skillsIntro} onRefresh={listing.reload} />
       {kinds.map((kind) => (
         <Group key={kind} title={t.kinds[kind].title}>
-          <Entries host={host} kind={kind} listing={listing} />
+          <Entries host={host} cwd={cwd} kind={kind} listing={listing} />
         </Group>
       ))}
     </>
@@ -32,33 +32,35 @@ export function SubagentsTab({ settings: { host, cwd } }: SectionProps): ReactNo
   return (
     <>
       <TabIntro text={`${t.agentsIntro} ${t.kinds.agent.hint}`} onRefresh={listing.reload} />
-      <Entries host={host} kind="agent" listing={listing} />
+      <Entries host={host} cwd={cwd} kind="agent" listing={listing} />
     </>
   );
 }
 
-function Entries({
-  host,
-  kind,
-  listing,
-}: {
+interface Folder {
   host: Host;
+  cwd: string | undefined;
+}
+
+interface EntriesProps extends Folder {
   kind: MarkdownKind;
   listing: Listing<MarkdownEntry[]>;
-}): ReactNode {
+}
+
+function Entries({ host, cwd, kind, listing }: EntriesProps): ReactNode {
   const { title, none, hint } = useMarkdownMessages().kinds[kind];
   return (
     <EntryList listing={listing} label={title} empty={{ title: none, hint }}>
       {(entries) =>
         entries
           .filter((entry) => entry.kind === kind)
-          .map((entry, index) => <MarkdownRow key={index} host={host} entry={entry} />)
+          .map((entry, index) => <MarkdownRow key={index} host={host} cwd={cwd} entry={entry} />)
       }
     </EntryList>
   );
 }
 
-function MarkdownRow({ host, entry }: { host: Host; entry: MarkdownEntry }): ReactNode {
+function MarkdownRow({ host, cwd, entry }: Folder & { entry: MarkdownEntry }): ReactNode {
   const shared = useMessages();
   const t = useMarkdownMessages();
   const { kind, name, source, status, path, tools, paths, model, argumentHint, forUser, forModel } = entry;
@@ -84,7 +86,7 @@ function MarkdownRow({ host, entry }: { host: Host; entry: MarkdownEntry }): Rea
       description={(source === "builtIn" && t.builtIn[name]) || entry.description}
       status={statuses[status]}
       problem={entry.problem}
-      file={path === undefined ? undefined : { host, path }}
+      file={path === undefined ? undefined : { host, path, cwd: source === "project" ? cwd : undefined }}
       actions={status === "untrusted" && <Button onClick={() => showSettings("project")}>{t.review}</Button>}
     >
       {facts.length > 0 && <p className="muted small">{facts.join(" · ")}</p>}

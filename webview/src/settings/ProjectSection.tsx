@@ -1,5 +1,5 @@
 import type { SettingChange } from "@wavedeck/protocol";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { ProjectPlugins } from "../plugins/ProjectPlugins.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
@@ -21,6 +21,8 @@ export function ProjectSection({ settings, view }: SectionProps): ReactNode {
   const notices = useNoticeMessages();
   const report = useReport();
   const { host, cwd } = settings;
+  // Nothing watches the files of skills, which may wait for trust too.
+  useEffect(() => void settings.load(), [settings]);
   if (cwd === undefined) return <p className="muted">{t.noFolder}</p>;
   const { trusted, waiting, digest } = view.trust;
   return (

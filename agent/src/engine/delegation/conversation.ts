@@ -1,6 +1,8 @@
 import { dirname } from "node:path";
 import type { Catalog } from "../../extensions/markdown/catalog.ts";
+import { isWithin, realPath } from "../../permissions/paths.ts";
 import type { Target } from "../../settings/types.ts";
+import { deckPath } from "../../system/paths.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { Role, Turn } from "../engine.ts";
 import { amend } from "./nested-turn.ts";
@@ -17,12 +19,13 @@ export interface Conversation {
   converse(turn: Turn, target: Target, role: Role): Promise<void>;
 }
 
-/** What skills allow in it ends with it. The files that come with the user's own skills can be read unasked. */
+/** What skills allow in it ends with it. The files of plugins and of the user's skills can be read unasked. */
 export function openConversation(parts: Omit<Conversation, "grants">): Conversation {
   const { turn, catalog } = parts;
   const grants: Conversation["grants"] = [];
-  const bundled = catalog.skills.flatMap(({ kind, source, path }) =>
-    kind === "skill" && source !== "project" ? dirname(path) : [],
+  const ownSkills = catalog.skills.filter(({ kind, source }) => kind === "skill" && source === "user");
+  const bundled = [...ownSkills.map(({ path }) => dirname(path)), ...turn.plugins.map(({ root }) => root)].filter(
+    (folder) => !isWithin(realPath(folder), realPath(deckPath())),
   );
   const policy: Turn["policy"] = () => {
     const { rules, readable, ...rest } = turn.policy();

@@ -16,7 +16,6 @@ import type { Conversation } from "./conversation.ts";
 import { nestedTurn } from "./nested-turn.ts";
 
 const COMMAND_TIMEOUT_MS = 30_000;
-const MOST_COMMANDS = 50;
 const MOST_MENTIONS = 20;
 
 /** A skill's text as the model is to read it. From here on, the conversation may use what the skill allows. */
@@ -28,9 +27,6 @@ export async function expandSkill(
 ): Promise<string> {
   const { turn, grants } = conversation;
   const pieces = fill(skill, args, turn);
-  if (pieces.filter((piece) => "command" in piece).length > MOST_COMMANDS) {
-    throw new ProblemError("commandFailed", `${skill.path} runs more than ${MOST_COMMANDS} commands.`);
-  }
   const waits = (): boolean => !turn.settings.trustsAll && waitsForTrust(turn.cwd, skill);
   grants.push(() => (waits() ? [] : skill.allowedTools.map((rule) => withVariables(rule, skill, turn))));
   if (waits()) {

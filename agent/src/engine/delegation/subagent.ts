@@ -1,7 +1,9 @@
 import { type PermissionMode, toProblem } from "@wavedeck/protocol";
 import { fireHooks } from "../../extensions/hooks/fire.ts";
+import { named } from "../../extensions/markdown/catalog.ts";
 import type { Skill, Subagent } from "../../extensions/markdown/definitions.ts";
 import { waitsForTrust } from "../../extensions/markdown/grants.ts";
+import { withVariables } from "../../extensions/markdown/template.ts";
 import { fitsStars } from "../../permissions/wildcards.ts";
 import type { Tool, ToolResult } from "../../tools/tool.ts";
 import { stampNow } from "../../transcripts/entries.ts";
@@ -14,7 +16,7 @@ import { type Conversation, openConversation } from "./conversation.ts";
 import { expandSkill } from "./expand.ts";
 import { targetFor } from "./model-choice.ts";
 import { amend, nestedTurn } from "./nested-turn.ts";
-import { denial, pick, skillTools } from "./tools.ts";
+import { denial, skillTools } from "./tools.ts";
 
 const MOST_STEPS = 300;
 const MAIN_ONLY = ["AskUserQuestion", "ExitPlanMode", "TodoWrite"];
@@ -70,10 +72,17 @@ export async function runSubagent(
   });
   try {
     const tools = [...parent.tools, ...skillTools(own, load)].filter((tool) => mayCall(agent, tool));
-    const system = await systemPrompt(turn, catalog.rules, `${agent.body}\n\n${POSITION}`);
-    const included: ToolResult[] = [];
-    for (const name of agent.skills) included.push(await load(pick(catalog.skills, name, "skill"), "", rowId));
-    await turn.record({ type: "user", ...stampNow(), prompt: { text: task }, included: included.map(masked(turn)) });
+    const system = await systemPrompt(turn, catalog.rules, `${withVariables(agent.body, agent, turn)}\n\n${POSITION}`);
+    const usable = catalog.skills.filter((skill) => skill.forModel && !denial(turn, skill));
+    const included: { text: string }[] = [];
+    for (const name of agent.skills) {
+      const skill = named(usable, name);
+      const text = skill
+        ? await expandSkill(own, skill, "", rowId)
+        : `<note>The skill ${name} is not available.</note>`;
+      included.push({ text: settings.secrets.mask(text) });
+    }
+    await turn.record({ type: "user", ...stampNow(), prompt: { text: task }, included });
     await tellModel(turn, "SubagentStart", await fireHooks(turn, "SubagentStart", {}));
     const role = { system, tools, notes: scopedRules(turn, catalog.rules) };
     await untilHooksAgree(turn, () => parent.converse(turn, target, role));
@@ -84,10 +93,6 @@ export async function runSubagent(
     return { outcome: "failed", text: report ? `${cause}\n\nIts last words:\n${report}` : cause, detail };
   }
 }
-
-const masked =
-  ({ settings }: Turn) =>
-  ({ text }: ToolResult): { text: string } => ({ text: settings.secrets.mask(text) });
 
 /** A file can narrow the session's mode, or accept edits once trusted. It can never bypass permissions. */
 function modeOf(agent: Subagent, session: PermissionMode, { settings, cwd }: Turn): PermissionMode {

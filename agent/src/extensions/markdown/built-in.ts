@@ -33,6 +33,7 @@ export const builtIn: (Skill | Subagent)[] = [
     kind: "command",
     name: "init",
     description: "Write the project's AGENTS.md",
+    commands: [],
     argumentNames: [],
     allowedTools: [],
     forUser: true,

@@ -63,8 +63,12 @@ export async function loadCatalog(cwd: string | undefined, plugins: readonly Plu
   };
 }
 
-export const named = <T extends { name: string }>(all: T[], name: string): T | undefined =>
-  all.find((each) => each.name.toLowerCase() === name.toLowerCase());
+/** A plugin's or a folder's prefix may be left out where that leaves no doubt. */
+export function named<T extends { name: string }>(all: T[], name: string): T | undefined {
+  const wanted = name.toLowerCase();
+  const prefixed = all.filter((each) => each.name.toLowerCase().endsWith(`:${wanted}`));
+  return all.find((each) => each.name.toLowerCase() === wanted) ?? (prefixed.length === 1 ? prefixed[0] : undefined);
+}
 
 const isAvailable = ({ kind, name }: Definition): boolean =>
   kind === "agent" || kind === "rule" || !RESERVED.includes(name.toLowerCase());

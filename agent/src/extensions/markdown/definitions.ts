@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import { type PermissionMode, permissionModes } from "@wavedeck/protocol";
 import { pathPatternProblem } from "../../permissions/path-pattern.ts";
 import type { MarkdownFile } from "./front-matter.ts";
+import { piecesOf } from "./pieces.ts";
 import type { Origin } from "./places.ts";
 
 interface Described extends Origin {
@@ -13,6 +14,8 @@ interface Described extends Origin {
 /** A command or a skill. They differ in where they are kept, and in whether the model is told of them. */
 export interface Skill extends Described {
   kind: "command" | "skill";
+  /** The inline commands of its body. */
+  commands: string[];
   argumentHint?: string;
   argumentNames: string[];
   allowedTools: string[];
@@ -47,6 +50,8 @@ export interface Rule extends Described {
 export type Definition = Skill | Subagent | Rule;
 
 const LONGEST_DESCRIPTION = 1500;
+const MOST_COMMANDS = 50;
+const LONGEST_COMMAND = 10_000;
 const NAME = /^[\p{L}\p{N}][\p{L}\p{N}_.:-]{0,127}$/u;
 
 /** The name that a file has unless it gives itself one. */
@@ -63,7 +68,7 @@ export function define(file: MarkdownFile, origin: Origin, names: string[]): Def
   // Claude Code lets a skill have a title such as "PDF tools" for its name.
   const usable = given && (kind === "agent" || NAME.test(given));
   const name = nameFrom(origin, usable ? [given.replace(`${origin.plugin?.name}:`, "")] : names);
-  if (kind !== "rule" && !NAME.test(name)) {
+  if (kind !== "rule" && !NAME.test(kind === "agent" ? name.replaceAll(" ", "-") : name)) {
     throw new Error(`"${name}" cannot be a name. Use up to 128 letters, digits and _ . - characters.`);
   }
   const stated = [file.text("description"), file.text("when_to_use")].filter(Boolean).join(" ");
@@ -75,10 +80,15 @@ export function define(file: MarkdownFile, origin: Origin, names: string[]): Def
   const described = { ...origin, name, description, body: file.body };
   if (kind === "agent") return { ...described, kind, ...subagentFields(file) };
   if (kind === "rule") return { ...described, kind, ...ruleFields(file, origin, names) };
+  const commands = piecesOf(file.body).flatMap((piece) => ("command" in piece ? piece.command : []));
+  if (commands.length > MOST_COMMANDS || commands.some(({ length }) => length > LONGEST_COMMAND)) {
+    throw new Error(`It may run up to ${MOST_COMMANDS} commands of ${LONGEST_COMMAND} characters each.`);
+  }
   const offered = kind === "skill" || (origin.dialect === "claude" && stated !== "");
   return {
     ...described,
     kind,
+    commands,
     argumentHint: file.text("argument-hint"),
     argumentNames: file.list("arguments") ?? [],
     allowedTools: file.list("allowed-tools") ?? [],

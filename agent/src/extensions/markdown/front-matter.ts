@@ -1,7 +1,7 @@
 import { parseDocument } from "yaml";
 import type { Dialect } from "../../settings/interpret.ts";
 
-const FENCED = /^---[ \t]*\n(?<head>(?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
+const FENCED = /^---[ \t]*\n(?<head>(?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const KEY = /^["']?([A-Za-z][\w-]*)["']?[ \t]*:/;
 const LONGEST_HEAD = 32 * 1024;
 const FLAGS: Record<string, boolean> = { true: true, yes: true, on: true, false: false, no: false, off: false };
@@ -25,7 +25,8 @@ export class MarkdownFile {
     const text = source.replace(/\r\n?/g, "\n").trimStart();
     const fenced = FENCED.exec(text.slice(0, LONGEST_HEAD));
     if (!fenced && /^---[ \t]*\n/.test(text)) {
-      throw new Error(`The front matter has no closing --- in its first ${LONGEST_HEAD} characters.`);
+      const within = text.length > LONGEST_HEAD ? ` in its first ${LONGEST_HEAD} characters` : "";
+      throw new Error(`The front matter has no closing ---${within}.`);
     }
     this.body = text.slice(fenced?.[0].length).trim();
     const lines = fenced?.groups?.head?.split("\n") ?? [];

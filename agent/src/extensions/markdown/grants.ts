@@ -1,7 +1,6 @@
 import { type Grant, unaccepted } from "../../settings/trust.ts";
 import { loadCatalog } from "./catalog.ts";
 import type { Definition } from "./definitions.ts";
-import { piecesOf } from "./template.ts";
 
 /** What a project's file would allow. A skill's commands are part of it, since its rules let them run unasked. */
 function grantsOf(definition: Definition): Grant[] {
@@ -11,7 +10,7 @@ function grantsOf(definition: Definition): Grant[] {
     return definition.mode === "acceptEdits" ? [{ key: `agents.${name}`, value: "acceptEdits", layer: "project" }] : [];
   }
   if (definition.allowedTools.length === 0) return [];
-  const commands = piecesOf(definition.body).flatMap((piece) => ("command" in piece ? `$ ${piece.command}` : []));
+  const commands = definition.commands.map((command) => `$ ${command}`);
   return [
     { key: `skills.${name}`, value: [definition.allowedTools.join(", "), ...commands].join("\n"), layer: "project" },
   ];

@@ -1,29 +1,17 @@
 import { dirname } from "node:path";
 import { quote } from "shlex";
 import type { Skill } from "./definitions.ts";
+import { type Piece, piecesOf } from "./pieces.ts";
+import type { Origin } from "./places.ts";
 
-const INLINE_SHELL = /^[ \t]*```![ \t]*\n(?<block>[\s\S]*?)\n[ \t]*```|(?<![\w`])!`(?<line>[^`\n]+)`/gm;
 const PLACEHOLDER = /\$(?:ARGUMENTS\[(?<index>\d+)\]|\{(?<variable>\w+)\}|(?<word>\d+|[A-Za-z_]\w*))/g;
-
-/** Words for the model, or a command whose output takes its place. */
-export type Piece = { text: string } | { command: string };
-
-export function piecesOf(body: string): Piece[] {
-  const pieces: Piece[] = [];
-  let end = 0;
-  for (const { 0: whole, index, groups } of body.matchAll(INLINE_SHELL)) {
-    pieces.push({ text: body.slice(end, index) }, { command: groups?.block ?? groups?.line ?? "" });
-    end = index + whole.length;
-  }
-  return [...pieces, { text: body.slice(end) }];
-}
 
 interface Place {
   sessionId: string;
   cwd: string;
 }
 
-function variableOf(name: string, { path, plugin }: Skill, { sessionId, cwd }: Place): string | undefined {
+function variableOf(name: string, { path, plugin }: Origin, { sessionId, cwd }: Place): string | undefined {
   const values = {
     SKILL_DIR: dirname(path),
     PLUGIN_ROOT: plugin?.root,
@@ -34,8 +22,8 @@ function variableOf(name: string, { path, plugin }: Skill, { sessionId, cwd }: P
   return Object.entries(values).find(([key]) => name === `CLAUDE_${key}` || name === `WAVE_${key}`)?.[1];
 }
 
-export const withVariables = (text: string, skill: Skill, session: Place): string =>
-  text.replace(/\$\{(\w+)\}/g, (whole, name) => variableOf(name, skill, session) ?? whole);
+export const withVariables = (text: string, origin: Origin, session: Place): string =>
+  text.replace(/\$\{(\w+)\}/g, (whole, name) => variableOf(name, origin, session) ?? whole);
 
 /** Quotes group words. One that is never closed, as in "don't", is an ordinary character. */
 export function wordsOf(typed: string): string[] {
