@@ -47,7 +47,9 @@ export function Board(): ReactNode {
         <ProjectPicker groups={groups} project={project} onChange={setProjectKey} />
       </div>
       {problem && <ProblemView problem={problem} onRetry={reloadSessions} />}
-      <AwayHosts />
+      <div className="narrow-only">
+        <AwayHosts />
+      </div>
       <div className="board-columns">
         {statuses.map((status) => (
           <Column key={status} status={status} sessions={sessions.filter(({ summary }) => summary.status === status)} />

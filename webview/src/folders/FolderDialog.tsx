@@ -89,7 +89,7 @@ export function FolderDialog({ host, onPick, onOtherHost, onClose }: FolderDialo
         />
         <div className="folder-list">
           <OptionList control={control} label={t.folders} />
-          {options.length === 0 && !listing.loading && (
+          {options.length === 0 && !listing.loading && host.connected && (
             <div className="empty-state">
               <p>{listing.problem?.message ?? t.nothingInside}</p>
             </div>

@@ -29,7 +29,10 @@ export function useQuery<M extends Method>(
     );
     return () => stale.abort();
   }, [host, method, key, connected, revision]);
-  return { value: answer.value, problem: answer.problem, loading: key !== null && answer.key !== key };
+  const loading = key !== null && answer.key !== key;
+  // Another machine may be away for hours, which must look neither like loading nor like the answer before.
+  if (loading && !connected && host.name) return { problem: toProblem(host.noConnection()), loading: false };
+  return { value: answer.value, problem: answer.problem, loading };
 }
 
 interface Actions<Name> {

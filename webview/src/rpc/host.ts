@@ -44,8 +44,12 @@ export class Host {
   }
 
   async request<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
-    if (!this.client) throw new ProblemError("disconnected", `There is no connection to ${this.name ?? "the agent"}.`);
+    if (!this.client) throw this.noConnection();
     return this.client.request(method, params, signal);
+  }
+
+  noConnection(): ProblemError {
+    return new ProblemError("disconnected", `There is no connection to ${this.name ?? "the agent"}.`);
   }
 
   /** Lost without a word if there is no connection. */

@@ -1,6 +1,5 @@
 import "./worktree.css";
 import { type ReactNode, useState } from "react";
-import { HostNotice } from "../hosts/entry.tsx";
 import { closeDialog } from "../navigation/dialog.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import { useActions, useQuery } from "../rpc/hooks.ts";
@@ -30,7 +29,6 @@ export function TrashDialog({ host }: { host: Host }): ReactNode {
   return (
     <Dialog title={usePlacementMessages().recentlyDeleted} onClose={closeDialog}>
       <p className="muted">{trash.value?.length === 0 ? t.trashEmpty : t.trashAdvice}</p>
-      <HostNotice host={host} />
       {trash.loading && <Loading />}
       {trash.problem && <ProblemView problem={trash.problem} onRetry={() => setAttempt(attempt + 1)} />}
       <ul className="plain-list trash-list">
