@@ -1,6 +1,8 @@
 import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
+import { gitIn, repositoryIn } from "../src/repository.ts";
+import { Watcher } from "../src/watcher.ts";
 import { allText, answerNext, call, gate, lastText, outline, test } from "./fixtures.ts";
 
 const on = (command, matcher?, more = {}) => [{ matcher, hooks: [{ type: "command", command, ...more }] }];
@@ -300,6 +302,65 @@ describe("hooks that misbehave", () => {
     await chat.turn("Go");
     box.write({ go: "" });
     expect(await chat.until(() => hookRows(chat)[0])).toMatchObject({ outcome: "failed", event: "Stop" });
+  });
+});
+
+describe("worktrees", () => {
+  const NAME = `name=$(sed 's/.*"name":"\\([^"]*\\)".*/\\1/')`;
+  const PATH = `path=$(sed 's/.*"worktree_path":"\\([^"]*\\)".*/\\1/')`;
+
+  test("hooks make and remove them, and the work can still be merged and restored", async ({ box, agent }) => {
+    const git = repositoryIn(box, { "a.txt": "a" });
+    claude(box, {
+      WorktreeCreate: on(`${NAME}; git worktree add -b "mine/$name" "../trees/$name"; echo "../trees/$name"`),
+      WorktreeRemove: on(`${PATH}; git worktree remove --force "$path" && touch ~/removed`),
+    });
+    const { sessionId, state } = await Watcher.create(agent.client, { cwd: box.project, worktree: {} });
+    const ask = (method, more = {}) => agent.client.request(method, { sessionId, ...more });
+    const { cwd, worktree } = state;
+    expect(cwd).toBe(join(box.root, "trees", worktree.branch.replace("mine/", "")));
+    box.write({ "b.txt": "b" }, cwd);
+    await ask("worktree/commit", { message: "Add b" });
+    await ask("worktree/merge");
+    expect(made(box, "b.txt")).toBe(true);
+
+    box.write({ "draft.txt": "unsaved" }, cwd);
+    expect(await ask("session/delete")).toEqual({ restorable: true });
+    expect([existsSync(cwd), existsSync(join(box.home, "removed"))]).toEqual([false, true]);
+    expect(git("branch", "--list", "mine/*")).toContain(worktree.branch);
+    await ask("trash/restore");
+    expect(gitIn(box, cwd)("status", "--short")).toBe("?? draft.txt");
+  });
+
+  test("a hook's folder need not be git's", async ({ box, agent }) => {
+    const hooks = { WorktreeCreate: on("cp -r . ../copy; echo ../copy"), WorktreeRemove: on(`${PATH}; rm -r "$path"`) };
+    box.writeSettings({ hooks });
+    box.write({ "a.txt": "a" });
+    const { sessionId, cwd } = JSON.parse((await box.cli(["run", "Go", "--worktree", "--json"])).stdout);
+    expect(cwd).toBe(join(box.root, "copy"));
+    expect(await agent.client.request("session/delete", { sessionId })).toEqual({ restorable: true });
+    expect(existsSync(cwd)).toBe(false);
+    await agent.client.request("trash/restore", { sessionId });
+    expect(readFileSync(join(cwd, "a.txt"), "utf8")).toBe("a");
+  });
+
+  test("creation fails with the cause, and can be cancelled", async ({ box, agent }) => {
+    const git = repositoryIn(box, { "a.txt": "a" });
+    function create(command, signal?) {
+      box.writeSettings({ hooks: { WorktreeCreate: on(command) } });
+      return agent.client.request("session/create", { cwd: box.project, worktree: {} }, signal);
+    }
+    await expect(create("echo No quota >&2; exit 1")).rejects.toThrow("No quota");
+    await expect(create("true")).rejects.toThrow("printed no path");
+    await expect(create("echo /nowhere")).rejects.toThrow("is no folder");
+    await expect(create("pwd")).rejects.toThrow("no folder of its own");
+    const cancel = new AbortController();
+    const hanging = expect(create("echo $$ > ~/log; sleep 600", cancel.signal)).rejects.toThrow();
+    await expect.poll(() => logged(box), { timeout: 20_000 }).toHaveLength(1);
+    cancel.abort();
+    await hanging;
+    await expect.poll(() => isAlive(logged(box)[0]), { timeout: 20_000 }).toBe(false);
+    expect(git("branch")).toBe("* main");
   });
 });
 

@@ -116,3 +116,21 @@ test("subagentHeaders reach the requests of that type alone, over defaultHeaders
   const base = ["base", null];
   expect(seen).toEqual([base, ["own", "Explore"], base, base, base]);
 });
+
+test("a folder's hooks run only for an agent that trusts it, from its start to its end", async ({ box }) => {
+  const hooks = [{ hooks: [{ type: "command", command: "echo $HOOK_EVENT >> log" }] }];
+  box.write({ log: "", ".wave/settings.json": JSON.stringify({ hooks: { SessionStart: hooks, SessionEnd: hooks } }) });
+  const logs = await runProgram(
+    box,
+    `const logs = [];
+    for (const trustProject of [false, true]) {
+      const agent = await Agent.create({ trustProject });
+      await agent.sendMessage("Go");
+      await agent.destroy();
+      await agent.destroy();
+      logs.push(require("node:fs").readFileSync("log", "utf8"));
+    }
+    return logs;`,
+  );
+  expect(logs).toEqual(["", "SessionStart\nSessionEnd\n"]);
+});

@@ -23,7 +23,8 @@ test("a turn streams, calls tools side by side and counts its tokens", async ({ 
   expect(reopened.state).toEqual(chat.state);
 });
 
-test("the system prompt and the tool schemas stay within 4,000 tokens", async ({ model, chat }) => {
+test("the system prompt and the tool schemas stay within 4,000 tokens", async ({ box, model, chat }) => {
+  box.writeSettings({ autoMemoryEnabled: true });
   await chat.turn("Hi");
   const { body, messages } = model.requests[0];
   expect(Buffer.byteLength(messages[0].text + JSON.stringify(body.tools)) / 4).toBeLessThan(4000);

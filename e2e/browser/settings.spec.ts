@@ -31,9 +31,12 @@ test("/config shows the defaults, saves only what changed, and the next turn has
   box,
   model,
 }) => {
+  box.env.WAVE_DISABLE_AUTO_MEMORY = undefined;
   await app.open();
   await app.send("One");
   await app.answered("OK");
+  // Auto memory's.
+  await model.request(1);
   await app.composer.fill("/config");
   await app.composer.press("Enter");
   await expect(page.getByRole("tab", { name: "Global", selected: true })).toBeVisible();
@@ -46,7 +49,6 @@ test("/config shows the defaults, saves only what changed, and the next turn has
   expect(existsSync(userFile(box))).toBe(false);
 
   await expect(field(page, "Turns between updates")).toHaveAttribute("placeholder", "Default: 1 turn");
-  await expect(page.getByRole("region", { name: "Memory" })).toContainText("no effect yet");
   await page.getByRole("checkbox", { name: "Auto memory" }).uncheck();
   await app.button("Save").click();
   await expect(app.button("Reset Auto memory")).toBeVisible();
@@ -74,7 +76,7 @@ test("/config shows the defaults, saves only what changed, and the next turn has
   model.script("第二个回答");
   await app.send("Two");
   await app.answered("第二个回答");
-  expect(model.requests[1]?.messages[0]?.text).toContain("Reply in Simplified Chinese");
+  expect(model.requests[2]?.messages[0]?.text).toContain("Reply in Simplified Chinese");
 });
 
 test("the page follows the file, and a failed save keeps the input", async ({ app, page, box }) => {

@@ -38,7 +38,9 @@ export class Sandbox {
     mkdirSync(this.home);
     mkdirSync(this.project);
     const { PATH, SystemRoot } = process.env;
-    this.env = { PATH, SystemRoot, HOME: this.home, USERPROFILE: this.home, LANG: "en_US.UTF-8", ...env };
+    // Auto memory asks the model after each turn, and would take the steps that are scripted for the next.
+    const fixed = { LANG: "en_US.UTF-8", WAVE_DISABLE_AUTO_MEMORY: "1" };
+    this.env = { PATH, SystemRoot, HOME: this.home, USERPROFILE: this.home, ...fixed, ...env };
   }
 
   /** Points the agent at a model server through the environment. */

@@ -68,6 +68,7 @@ export class Sshd {
     const PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;
     // A daemon that starts as the test ends must not stay for long.
     this.env = { HOME: this.home, SHELL: shell, PATH, LANG: "C.UTF-8", WAVE_DAEMON_IDLE_SECONDS: "60", ...env };
+    this.env.WAVE_DISABLE_AUTO_MEMORY ??= box.env.WAVE_DISABLE_AUTO_MEMORY ?? "";
     mkdirSync(this.project, { recursive: true });
     // The system's profile resets the PATH.
     writeFileSync(join(this.home, ".profile"), `PATH=${quoted(this.env.PATH ?? "")}\n`);

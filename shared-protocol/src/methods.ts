@@ -2,10 +2,12 @@ import * as z from "zod/mini";
 import { agentRequests } from "./agents.ts";
 import { changeRequests } from "./changes.ts";
 import { historyNotifications, historyRequests } from "./history.ts";
+import { hookRequests } from "./hooks.ts";
 import { hostNotifications, IdeView, ideRequests } from "./ide.ts";
 import { Attachment, Id, Prompt } from "./items.ts";
 import { limits } from "./limits.ts";
 import { markdownRequests } from "./markdown.ts";
+import { memoryRequests } from "./memory.ts";
 import { pluginRequests } from "./plugins.ts";
 import { ModelInfo, ProviderDraft, Setup } from "./providers.ts";
 import { remoteNotifications, remoteRequests } from "./remote.ts";
@@ -131,6 +133,8 @@ export const requests = {
   ...serverRequests,
   ...pluginRequests,
   ...historyRequests,
+  ...hookRequests,
+  ...memoryRequests,
   ...terminalRequests,
   ...remoteRequests,
 };

@@ -16,6 +16,8 @@ export const Worktree = z.object({
   branch: text,
   /** The local branch to merge into. Null if the worktree began at a detached head. */
   base: z.nullable(text),
+  /** A WorktreeCreate hook made it, and its branch is not ours to delete. */
+  byHook: z.optional(z.boolean()),
 });
 export type Worktree = z.infer<typeof Worktree>;
 

@@ -29,24 +29,28 @@ export async function run(prompt: string, options: RunOptions): Promise<void> {
   let session: Session | undefined;
   let signalCode: number | undefined;
   let result: TurnResult;
+  const ending = new AbortController();
+  void endRequested().then((code) => {
+    signalCode = code;
+    ending.abort(new ProblemError("stopped", "Stopped."));
+    return session?.runner.stop();
+  });
   try {
     const placed = options.worktree
-      ? await (await import("../sessions/worktrees/create.ts")).createWorktree(cwd ?? ".")
+      ? await (await import("../sessions/worktrees/create.ts")).createWorktree(cwd ?? ".", undefined, ending.signal)
       : undefined;
-    if (placed) reporter.warn(`Working in ${placed.cwd}, on the branch ${placed.worktree?.branch}.`);
+    const branch = placed?.worktree ? `, on the branch ${placed.worktree.branch}` : "";
+    if (placed) reporter.warn(`Working in ${placed.cwd}${branch}.`);
     const opened = openHeadless(
       { cwd, resume, continueLast: options.continue, placed },
-      { overrides: { model, provider, permissionMode } },
+      { overrides: { model, provider, permissionMode }, oneTurn: true },
     );
     session = opened;
     for (const { message } of settingsWarnings(opened.settings)) reporter.warn(message);
     if (options.agent)
       await opened.configure({ model: { provider: agentProvider(options.agent), model: model ?? AGENTS_OWN_MODEL } });
     opened.feed.listen((event) => reporter.show(event));
-    void endRequested().then((code) => {
-      signalCode = code;
-      return opened.runner.stop();
-    });
+    ending.signal.throwIfAborted();
     await opened.pluginLoader.ready;
     for (const { message } of opened.pluginLoader.problems) reporter.warn(message);
     if (signalCode) throw new ProblemError("stopped", "Stopped.");

@@ -174,7 +174,7 @@ function ask(turn: Turn, call: Call, request: AskRequest, overtaken?: Overtaken,
   );
 }
 
-function toolContext(turn: Turn, call: Call): ToolContext {
+export function toolContext(turn: Turn, call: Call): ToolContext {
   const { cwd, signal, settings, workbench } = turn;
   return {
     callId: call.id,

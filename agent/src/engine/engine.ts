@@ -83,6 +83,8 @@ export interface Engine {
   run(turn: Turn): Promise<void>;
   /** The rest are capabilities. This is the model that we call ourselves, and so can measure and steer. */
   target?: Target;
+  /** Set by a `run` that has finished. Notes what is worth keeping of it, unless the next turn cuts that short. */
+  remember?(signal: AbortSignal): Promise<void>;
   /** An engine that manages its own context leaves it out. */
   compact?(turn: Turn, focus: string): Promise<void>;
   /** Whether a message that begins with `/name` is a command of the engine's own. */

@@ -15,6 +15,7 @@ import { followSlashCommand, mainRole } from "./delegation/main.ts";
 import type { Engine, Role, Turn } from "./engine.ts";
 import { untilHooksAgree } from "./hooks.ts";
 import { toMessages } from "./messages.ts";
+import { recall } from "./recall.ts";
 import { requestReply } from "./reply.ts";
 import { toolsFor } from "./toolbox.ts";
 
@@ -32,8 +33,12 @@ export const builtInEngine = (target: Target): Engine => ({
     const conversation = await mainConversation(lent, target);
     const { turn } = conversation;
     const role = await mainRole(conversation);
+    await recall(turn);
     const answering = await followSlashCommand(conversation);
     await untilHooksAgree(turn, () => converse(turn, answering, role));
+    if (!turn.settings.resolver.get("autoMemoryEnabled")?.value) return;
+    this.remember = async (signal) =>
+      (await import("./remember.ts")).remember(turn, answering, preambleFor(turn, role), signal);
   },
 
   async compact(turn, focus) {

@@ -38,7 +38,7 @@ export class FileJudge {
     const denial = this.denial("read", location);
     if (denial) return denial;
     if (this.places.isPrivate(real)) return ask("protected", undefined, real);
-    if (this.places.isReadable(real) || this.allows("read", real)) return ALLOW;
+    if (this.places.isReadable(real) || this.places.memoryPart(real) || this.allows("read", real)) return ALLOW;
     return ask("outside", this.readRule(real), real);
   }
 
@@ -55,6 +55,10 @@ export class FileJudge {
         message: `${real} is in the main checkout, and this session works in a worktree. Change ${instead} instead.`,
       };
     }
+    const memory = this.places.memoryPart(real);
+    if (memory === "notes" && real.endsWith(".md")) return ALLOW;
+    if (memory === "instructions")
+      return this.policy.mode === "acceptEdits" || this.allows("write", real) ? ALLOW : ask("edit", undefined, real);
     if (this.places.grantsPower(location)) return ask("protected", undefined, real);
     if (this.allows("write", real)) return ALLOW;
     const folder = this.places.folderOf(real);

@@ -13,6 +13,7 @@ export class Places {
   private readonly top: string;
   private readonly folders: string[];
   private readonly readable: string[];
+  private readonly memory: Policy["memory"];
   private readonly deck = realPath(deckPath());
 
   constructor(policy: Policy) {
@@ -20,6 +21,14 @@ export class Places {
     this.top = policy.worktree?.path ?? policy.cwd;
     this.folders = [policy.cwd, ...policy.rules.additionalDirectories.map(realPath)];
     this.readable = policy.readable.map(realPath);
+    this.memory = policy.memory;
+  }
+
+  /** Which part of auto memory's safe zone this is. */
+  memoryPart(path: string): "notes" | "instructions" | undefined {
+    if (!this.memory) return undefined;
+    if (isWithin(realPath(this.memory.folder), path)) return "notes";
+    return realPath(this.memory.instructions) === path ? "instructions" : undefined;
   }
 
   /** The session's folder or the additional one that holds this path. */

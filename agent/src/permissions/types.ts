@@ -20,6 +20,8 @@ export interface Policy {
   rules: PermissionRules;
   /** Files and folders of the session's own, such as long output, which it may read but not write unasked. */
   readable: string[];
+  /** The safe zone of auto memory, while that is on: the project's notes and the user's instructions. */
+  memory?: { folder: string; instructions: string };
   /** What commands run with. */
   env: Env;
 }

@@ -8,7 +8,9 @@ import { agentHandlers } from "./agent-handlers.ts";
 import { changeHandlers } from "./change-handlers.ts";
 import { type Handlers, inSession, upToDate } from "./handler.ts";
 import { historyHandlers } from "./history-handlers.ts";
+import { hookHandlers } from "./hook-handlers.ts";
 import { markdownHandlers } from "./markdown-handlers.ts";
+import { memoryHandlers } from "./memory-handlers.ts";
 import { pluginHandlers } from "./plugin-handlers.ts";
 import { remoteHandlers } from "./remote-handlers.ts";
 import { serverHandlers } from "./server-handlers.ts";
@@ -24,6 +26,8 @@ export const handlers: Handlers = {
   ...changeHandlers,
   ...historyHandlers,
   ...markdownHandlers,
+  ...hookHandlers,
+  ...memoryHandlers,
   ...remoteHandlers,
   ...pluginHandlers,
   ...serverHandlers,
@@ -72,8 +76,8 @@ export const handlers: Handlers = {
   "preference/set": ({ key, value }) => savePreference(key, value),
 
   "session/list": async (params, { hub }) => (await hub.sessions()).tree.list(params),
-  "session/create": async (params, { hub }) => ({
-    sessionId: (await (await hub.sessions()).create(params)).id,
+  "session/create": async (params, { hub, signal }) => ({
+    sessionId: (await (await hub.sessions()).create(params, signal)).id,
   }),
   "session/attach": inSession(async (session, { sessionId }, { hub, peer }) => {
     if (session.transcript.header.headless) (await hub.sessions()).tree.join(sessionId);

@@ -35,8 +35,8 @@ function transcriptFor({ cwd, resume, continueLast, placed }: Placement): Transc
     return transcript;
   }
   if (placed) {
-    const { cwd: inside, ...state } = placed;
-    return Transcript.create(randomUUID(), inside, { headless: true, ...state });
+    const { id, cwd: inside, ...state } = placed;
+    return Transcript.create(id, inside, { headless: true, ...state });
   }
   const folder = realFolder(cwd ?? ".");
   if (!continueLast) return Transcript.create(randomUUID(), folder, { headless: true });

@@ -18,13 +18,17 @@ const failures: Partial<Record<ProblemCode, string>> = {
 
 /** The hooks around what the user sends. They never run in the session's own order, where a slow one would block views. */
 export class PromptHooks {
+  private readonly apply: boolean;
+
   constructor(
     private readonly turn: Turn,
     private readonly session: Session,
-  ) {}
+  ) {
+    this.apply = session.runsHooks;
+  }
 
   get precedeMessage(): boolean {
-    return this.starts || hasHooks(this.turn, "UserPromptSubmit");
+    return this.starts || (this.apply && hasHooks(this.turn, "UserPromptSubmit"));
   }
 
   async start(): Promise<void> {
@@ -39,6 +43,7 @@ export class PromptHooks {
   /** Lets a queued message `join` the conversation, unless a hook objects. Then the message survives in the error. */
   async submit({ id, prompt: { text } }: Queued, join: () => Promise<void>): Promise<void> {
     const { turn, session } = this;
+    if (!this.apply) return join();
     const answer = await fireHooks(turn, "UserPromptSubmit", { prompt: text, user_prompt: text });
     turn.signal.throwIfAborted();
     const reason = answer.halt ?? answer.block;
@@ -60,6 +65,7 @@ export class PromptHooks {
   }
 
   async aroundClear(clear: () => Promise<void>): Promise<void> {
+    if (!this.apply) return clear();
     await fireHooks(this.turn, "SessionEnd", { end_source: "clear", reason: "clear" });
     await clear();
     this.session.greeted = true;
@@ -69,11 +75,12 @@ export class PromptHooks {
   async failed(error: unknown): Promise<never> {
     const { code, message } = toProblem(error);
     const fields = { error: failures[code] ?? "unknown", error_details: this.turn.settings.secrets.mask(message) };
-    if (code !== "hookStopped" && !this.turn.signal.aborted) await fireHooks(this.turn, "StopFailure", fields);
+    if (this.apply && code !== "hookStopped" && !this.turn.signal.aborted)
+      await fireHooks(this.turn, "StopFailure", fields);
     throw error;
   }
 
   private get starts(): boolean {
-    return !this.session.greeted && hasHooks(this.turn, "SessionStart");
+    return this.apply && !this.session.greeted && hasHooks(this.turn, "SessionStart");
   }
 }

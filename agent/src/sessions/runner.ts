@@ -10,6 +10,7 @@ import {
 import { realFolder } from "../system/folder.ts";
 import { serial } from "../system/serial.ts";
 import { type Entry, type SavedState, stampNow } from "../transcripts/entries.ts";
+import { Afterthought } from "./afterthought.ts";
 import { closeTurn, INTERRUPTED } from "./closing.ts";
 import { commandOf } from "./commands.ts";
 import type { Session } from "./session.ts";
@@ -26,6 +27,7 @@ export class Runner {
   /** Every change of the queue or the turn goes through here, so none sees another half done. */
   readonly inOrder = serial();
   private turn?: LiveTurn;
+  private readonly afterthought = new Afterthought();
   private stopping = new AbortController();
   /** Recognises a retry of a message that the context no longer holds, or never did. */
   private recentIds: string[] = [];
@@ -93,6 +95,7 @@ export class Runner {
     this.stopping = new AbortController();
     await this.inOrder(() => this.turn?.stop());
     await this.result;
+    this.afterthought.giveWay();
   }
 
   save(change: (state: SavedState) => Partial<SavedState>): Promise<void> {
@@ -186,6 +189,7 @@ export class Runner {
     this.turn = turn;
     try {
       const work = await turn.accept(message);
+      if (turn.asksModel) this.afterthought.giveWay();
       this.report({ activity: "working" });
       this.result = turn.run(work).then((problem) => this.inOrder(() => this.end(turn, problem)));
     } catch (error) {
@@ -206,6 +210,7 @@ export class Runner {
       await transcript.unlock();
       this.report(IDLE);
     }
+    if (!options.oneTurn) this.afterthought.turnEnded(turn, !this.turn);
     return turn.result(problem);
   }
 }

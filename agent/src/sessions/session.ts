@@ -6,6 +6,7 @@ import type { Editor } from "../engine/engine.ts";
 import type { AgentHost } from "../engine/hosted/host.ts";
 import type { HookEvent } from "../extensions/hooks/events.ts";
 import { fireHooks } from "../extensions/hooks/fire.ts";
+import { memoryZone } from "../extensions/memory/folder.ts";
 import type { Plugin } from "../extensions/plugins/plugin.ts";
 import { Lease } from "../extensions/servers/lease.ts";
 import { followPolicy } from "../organisation/follow.ts";
@@ -37,6 +38,8 @@ export interface SessionOptions {
   overrides?: Overrides;
   /** Answers in place of a user at a view. Such a session also leaves the messages queued in a view alone. */
   answerer?(ask: Ask): Answer | Promise<Answer>;
+  /** The process ends with the turn, so nothing is begun for afterwards. */
+  oneTurn?: boolean;
   onChange?(summary: SessionSummary): void;
   editorFor?(cwd: string): Editor | undefined;
 }
@@ -106,6 +109,12 @@ export class Session {
   /** Complete once `pluginLoader.ready` has settled, as it has for every view and turn. */
   get plugins(): readonly Plugin[] {
     return this.pluginLoader.plugins;
+  }
+
+  /** Another agent runs its own, which may be the very same ones. */
+  get runsHooks(): boolean {
+    const model = this.settings.runner(this.transcript.state.model);
+    return !model || !agentOf(model);
   }
 
   async attach(deliver: Deliver): Promise<ReturnType<Feed["attach"]>> {
@@ -203,6 +212,7 @@ export class Session {
       worktree: transcript.state.worktree,
       rules: now.rules(),
       readable: [this.outputFolder],
+      memory: now.get("autoMemoryEnabled")?.value ? memoryZone(cwd) : undefined,
       env: settings.env,
     };
   }
@@ -260,17 +270,19 @@ export class Session {
     this.leavePolicy();
     this.pluginLoader.dispose();
     await this.runner.stop();
-    if (this.runner.result && !ended)
+    if (this.runner.result && !ended && this.runsHooks)
       await this.fireBetweenTurns("SessionEnd", { end_source: "exit", reason: "other" }).catch(() => {});
     await Promise.all([this.workbench.dispose(), this.agentHost?.end(), this.servers.end()]);
     const { stored, state } = this.transcript;
-    if (!stored && state.worktree) await (await import("./worktrees/create.ts")).discardUnused(state.worktree);
+    const unused = !stored && (state.worktree ?? state.hookFolder);
+    if (unused) await (await import("./worktrees/create.ts")).discardUnused(this.id, unused);
   }
 
   private fireBetweenTurns(event: HookEvent, fields: Record<string, unknown>): Promise<unknown> {
     const { id: sessionId, settings, plugins, workbench, feed: rows } = this;
     // Deleting a session takes its worktree along.
-    const cwd = existsSync(this.cwd) ? this.cwd : (this.transcript.state.worktree?.checkout ?? this.cwd);
+    const { worktree, hookFolder } = this.transcript.state;
+    const cwd = existsSync(this.cwd) ? this.cwd : ((worktree ?? hookFolder)?.checkout ?? this.cwd);
     const host = { sessionId, cwd, settings, plugins, workbench, rows, signal: this.runner.stopSignal };
     return fireHooks({ ...host, record: (entry) => this.record(entry) }, event, fields);
   }

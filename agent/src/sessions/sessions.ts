@@ -32,13 +32,17 @@ export class Sessions {
     });
   }
 
-  async create({ cwd, worktree, ...choices }: Params<"session/create">): Promise<Session> {
+  async create({ cwd, worktree, ...choices }: Params<"session/create">, signal: AbortSignal): Promise<Session> {
     const folder = realFolder(cwd);
     if (choices.model) assertConnected(new Settings(folder), choices.model);
-    const { cwd: workdir, ...placed } = worktree
-      ? await (await import("./worktrees/create.ts")).createWorktree(folder, worktree.base)
-      : { cwd: folder };
-    const session = this.open(Transcript.create(randomUUID(), workdir, { ...choices, ...placed }));
+    const {
+      id,
+      cwd: workdir,
+      ...placed
+    } = worktree
+      ? await (await import("./worktrees/create.ts")).createWorktree(folder, worktree.base, signal)
+      : { id: randomUUID(), cwd: folder };
+    const session = this.open(Transcript.create(id, workdir, { ...choices, ...placed }));
     // The user can work in a worktree before any message, so its session is stored at once and deleted like any other.
     if (worktree) await session.runner.exclusively(() => session.transcript.saveState(() => ({})));
     return session;

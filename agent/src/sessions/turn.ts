@@ -209,6 +209,14 @@ export class LiveTurn implements Turn {
     return { text: this.text, usage: this.usage, problem };
   }
 
+  get asksModel(): boolean {
+    return this.engine !== undefined;
+  }
+
+  get remember(): Engine["remember"] {
+    return this.engine?.remember;
+  }
+
   stop(): void {
     this.controller.abort();
   }

@@ -46,6 +46,8 @@ export const SavedState = z.object({
   /** That agent's own session, which holds the conversation up to this entry, and its answer to it. */
   agentLink: z.optional(z.object({ agent: z.string(), sessionId: z.string(), cwd: z.string(), upTo: z.string() })),
   worktree: z.optional(Worktree),
+  /** What a WorktreeCreate hook made, where that is no worktree of the repository, and so cannot be merged. */
+  hookFolder: z.optional(Worktree),
   /** The command that a new worktree has yet to run. */
   setup: z.optional(z.string()),
   changeCount: z.optional(z.number()),

@@ -54,7 +54,7 @@ export const oneTurn: Suite = async ({ box, model, peers }) => {
       if (!stdout.includes("The scripted answer.")) throw new Error(`The turn failed: ${stdout}${stderr}`);
     });
   const { ours, node, codex, claude } = await medians({
-    ours: whole(() => box.start(["run", "Hello"])),
+    ours: whole(() => box.start(["run", "Hello"], { WAVE_DISABLE_AUTO_MEMORY: undefined })),
     node: () => timed(() => finished(box.spawn(process.execPath, ["-e", "0"]))),
     // Without a network namespace the peers do not run, and figures stated for a like machine stand in.
     codex: peers ? whole(() => peers.codex("exec", "--skip-git-repo-check", "Hello")) : async () => 335,

@@ -3,7 +3,9 @@ import { PluginsTab } from "../plugins/PluginsTab.tsx";
 import type { Section } from "../settings/open.ts";
 import type { SectionProps } from "../settings/view.ts";
 import type { IconName } from "../ui/Icon.tsx";
+import { HooksTab } from "./HooksTab.tsx";
 import { SkillsTab, SubagentsTab } from "./MarkdownTabs.tsx";
+import { MemoryTab } from "./MemoryTab.tsx";
 import { ServersTab } from "./ServersTab.tsx";
 
 /** Each is shown for the host and the folder of the chat that the user came from: `settings.host`, `settings.cwd`. */
@@ -12,4 +14,6 @@ export const extensionTabs: Partial<Record<Section, [IconName, (props: SectionPr
   agents: ["subagent", SubagentsTab],
   mcp: ["terminal", ServersTab],
   plugins: ["tool", PluginsTab],
+  hooks: ["run", HooksTab],
+  memory: ["plan", MemoryTab],
 };

@@ -7,9 +7,8 @@ import type { SectionProps } from "./view.ts";
 
 const MOST_TURNS = 1000;
 
-export function PersonalisationSection({ settings, view }: SectionProps): ReactNode {
+export function MemoryForm(props: SectionProps & { quiet?: boolean }): ReactNode {
   const t = useMessages();
-  const [own, project] = view.instructions;
   const fields: Field[] = [
     {
       name: "autoMemoryEnabled",
@@ -27,6 +26,12 @@ export function PersonalisationSection({ settings, view }: SectionProps): ReactN
           : t.between(1, MOST_TURNS),
     },
   ];
+  return <Form {...props} fields={fields} />;
+}
+
+export function PersonalisationSection({ settings, view }: SectionProps): ReactNode {
+  const t = useMessages();
+  const [own, project] = view.instructions;
   return (
     <>
       <Group title={t.instructions} hint={t.instructionsHint}>
@@ -34,7 +39,7 @@ export function PersonalisationSection({ settings, view }: SectionProps): ReactN
         <FileLink host={settings.host} label={t.projectInstructions} file={project} />
       </Group>
       <Group title={t.memory} hint={t.memoryHint}>
-        <Form settings={settings} view={view} fields={fields} />
+        <MemoryForm settings={settings} view={view} />
       </Group>
     </>
   );

@@ -118,7 +118,8 @@ export const useMessages = defineMessages({
     ownInstructions: "For all projects",
     projectInstructions: "For this project",
     memory: "Memory",
-    memoryHint: "This version keeps no notes between sessions. These choices are saved, but have no effect yet.",
+    memoryHint:
+      "After a turn, one more request to the model notes what later sessions should know. The Memory tab has the notes.",
     autoMemory: "Auto memory",
     memoryTurns: "Turns between updates",
     defaultTurns: (count: number) => `Default: ${plural(count, "turn")}`,
@@ -247,7 +248,7 @@ export const useMessages = defineMessages({
     ownInstructions: "所有项目",
     projectInstructions: "此项目",
     memory: "记忆",
-    memoryHint: "当前版本不会在会话之间保留笔记。这些选项可以保存，但暂不生效。",
+    memoryHint: "每轮结束后会再请求一次模型，记下今后的会话应当知道的内容。笔记见“记忆”选项卡。",
     autoMemory: "自动记忆",
     memoryTurns: "更新间隔轮数",
     defaultTurns: (count) => `默认 ${count} 轮`,

@@ -19,7 +19,8 @@ export function PlacementControls({ host, cwd }: { host: Host; cwd: string }): R
   const noteId = useId();
   const placement = placementOf(host, cwd);
   const found = useAtomValue(placement.foundAtom);
-  const creating = useAtomValue(placement.creatingAtom);
+  const creation = useAtomValue(placement.creatingAtom);
+  const creating = creation !== null;
   const [choice, setChoice] = useAtom(placement.choiceAtom);
   const [slow, setSlow] = useState(false);
 
@@ -70,6 +71,7 @@ export function PlacementControls({ host, cwd }: { host: Host; cwd: string }): R
             onChange={({ target }) => setChoice({ wanted: target.checked })}
           />
         )}
+        {creation && <Button onClick={() => creation.abort()}>{t.cancel}</Button>}
         {!found && slow && <Progress text={t.loadingBranches} />}
       </div>
       <div id={noteId} className="muted small">

@@ -18,7 +18,8 @@ class Placement {
   /** Null while unknown. Its `branches` are null outside a repository. */
   readonly foundAtom = atom<{ branches?: Branches | null; problem?: Problem } | null>(null);
   readonly choiceAtom: PrimitiveAtom<Choice>;
-  readonly creatingAtom = atom(false);
+  /** Cancels the making of a worktree, while that lasts. */
+  readonly creatingAtom = atom<AbortController | null>(null);
 
   constructor(
     private readonly host: Host,
@@ -45,11 +46,12 @@ class Placement {
   }
 
   async create(params: Params<"session/create">): Promise<Result<"session/create">> {
-    store.set(this.creatingAtom, params.worktree !== undefined);
+    const creating = new AbortController();
+    store.set(this.creatingAtom, params.worktree ? creating : null);
     try {
-      return await this.host.request("session/create", params);
+      return await this.host.request("session/create", params, creating.signal);
     } finally {
-      store.set(this.creatingAtom, false);
+      store.set(this.creatingAtom, null);
     }
   }
 

@@ -4,6 +4,7 @@ import { slashCommand } from "../../extensions/markdown/slash.ts";
 import type { Target } from "../../settings/types.ts";
 import type { Role } from "../engine.ts";
 import { systemPrompt } from "../prompt.ts";
+import { memoryPrompt } from "../recall.ts";
 import { scopedRules } from "../rules.ts";
 import type { Conversation } from "./conversation.ts";
 import { targetFor } from "./model-choice.ts";
@@ -17,7 +18,11 @@ export async function mainRole(conversation: Conversation): Promise<Role> {
     agentTool(conversation, async (...call) => (await import("./subagent.ts")).runSubagent(conversation, ...call)),
     ...skillTools(conversation, async (...call) => (await import("./skill.ts")).useSkill(conversation, ...call)),
   ];
-  return { system: await systemPrompt(turn, catalog.rules), tools, notes: scopedRules(turn, catalog.rules) };
+  return {
+    system: (await systemPrompt(turn, catalog.rules)) + memoryPrompt(turn),
+    tools,
+    notes: scopedRules(turn, catalog.rules),
+  };
 }
 
 /** Runs the command or skill that the user's message names, if any. Gives the model that is to answer. */

@@ -137,6 +137,8 @@ function commandOf({ handler: { command = "", args } }: Hook, places: Record<str
 function secondsFor(event: HookEvent, { handler: { timeout }, dialect }: Hook): number {
   // Quitting waits for it, and there is no Stop button by then.
   if (event === "SessionEnd") return Math.min(timeout ?? 5, 60);
+  // Deleting a session waits for it likewise.
+  if (event === "WorktreeRemove") return Math.min(timeout ?? 60, 600);
   if (dialect === "wave") return Math.min(timeout ?? 600, 600);
   return Math.min(timeout ?? (event === "UserPromptSubmit" ? 30 : 600), 86_400);
 }

@@ -1,4 +1,4 @@
-import { createHash, randomInt } from "node:crypto";
+import { createHash, randomInt, randomUUID } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync, realpathSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
@@ -6,11 +6,11 @@ import { ProblemError, type Result, type Worktree } from "@wavedeck/protocol";
 import { git, gitProblem, plumbing, records, tryGit } from "../../git/git.ts";
 import { mainCheckout } from "../../settings/main-checkout.ts";
 import { Resolver } from "../../settings/resolver.ts";
-import type { Overrides } from "../../settings/types.ts";
 import { PRIVATE_FOLDER } from "../../system/files.ts";
 import { realFolder } from "../../system/folder.ts";
 import { deckPath } from "../../system/paths.ts";
 import type { SavedState } from "../../transcripts/entries.ts";
+import { createByHook, removeHookOf } from "./hooks.ts";
 
 const ADJECTIVES =
   "amber bold brisk calm clear deep early fair keen light lively mellow misty quiet salty steady sunny swift tidal warm".split(
@@ -48,13 +48,36 @@ export async function listBranches(folder: string): Promise<Result<"worktree/bra
 const localName = (remoteBranch: string): string => remoteBranch.replace(/^[^/]+\//, "");
 
 /** Where a new session works, and what it must remember of that. */
-export type Placed = { cwd: string } & Pick<SavedState, "worktree" | "setup">;
+export type Placed = { id: string; cwd: string } & Pick<SavedState, "worktree" | "hookFolder" | "setup">;
 
-/** Makes a worktree for the repository around a folder. It either succeeds or leaves nothing. */
-export async function createWorktree(folder: string, base?: string, overrides: Overrides = {}): Promise<Placed> {
-  const cwd = realFolder(folder);
+/** Makes a worktree for the repository around a folder, or has a hook make it. Git either succeeds or leaves nothing. */
+export async function createWorktree(folder: string, base: string | undefined, signal: AbortSignal): Promise<Placed> {
+  const [id, cwd] = [randomUUID(), realFolder(folder)];
+  const settings = new Resolver(cwd);
+  const path = await createByHook(cwd, id, { name: randomName(), base }, signal);
+  const placed = await (path ? adopt(cwd, path, base) : addWorktree(cwd, base, settings));
+  return { id, ...placed, setup: settings.get("worktree.setup")?.value || undefined };
+}
+
+type Place = Omit<Placed, "id" | "setup">;
+
+async function adopt(cwd: string, path: string, base = "HEAD"): Promise<Place> {
+  const top = realFolder((await tryGit(cwd, "rev-parse", "--show-toplevel")) ?? cwd);
+  const repository = mainCheckout(top);
+  const made = { repository, checkout: top, path, byHook: true };
+  const inside = [join(path, relative(top, cwd))].find(existsSync) ?? path;
+  if (path === repository || mainCheckout(path) !== repository)
+    return { cwd: inside, hookFolder: { ...made, start: "", branch: basename(path), base: null } };
+  const [start, branch, { target }] = await Promise.all([
+    git(path, "rev-parse", "HEAD"),
+    git(path, "rev-parse", "--abbrev-ref", "HEAD"),
+    resolveStart(top, base),
+  ]);
+  return { cwd: inside, worktree: { ...made, start, branch, base: target } };
+}
+
+async function addWorktree(cwd: string, base: string | undefined, settings: Resolver): Promise<Place> {
   const top = realFolder(await git(cwd, "rev-parse", "--show-toplevel"));
-  const settings = new Resolver(cwd, overrides);
   const fresh = settings.get("worktree.baseRef")?.value === "fresh" && !base;
   const start = base ?? ((fresh && (await tryGit(top, "symbolic-ref", "refs/remotes/origin/HEAD"))) || "HEAD");
   const { commit, target } = await resolveStart(top, start);
@@ -80,15 +103,20 @@ export async function createWorktree(folder: string, base?: string, overrides: O
     await copyLocalFiles(top, worktree.path, relative(top, cwd));
     const inside = join(worktree.path, relative(top, cwd));
     if (!existsSync(inside)) throw gitProblem(`${start} has no folder ${relative(top, cwd)}.`);
-    return { cwd: inside, worktree, setup: settings.get("worktree.setup")?.value || undefined };
+    return { cwd: inside, worktree };
   } catch (error) {
-    await discardUnused(worktree);
+    await removeWorktree(worktree);
     throw error;
   }
 }
 
 /** For a worktree in which nothing has ever run. */
-export async function discardUnused({ repository, path, branch }: Worktree): Promise<void> {
+export async function discardUnused(sessionId: string, worktree: Worktree): Promise<void> {
+  await (await removeHookOf(sessionId, worktree))?.();
+  if (!worktree.byHook) await removeWorktree(worktree);
+}
+
+async function removeWorktree({ repository, path, branch }: Worktree): Promise<void> {
   await tryGit(repository, "worktree", "remove", "--force", path);
   await tryGit(repository, "branch", "-D", branch);
 }
@@ -111,11 +139,14 @@ async function resolveStart(top: string, start: string): Promise<{ commit: strin
 async function freeName(top: string, parent: string): Promise<string> {
   const taken = (await git(top, "for-each-ref", "--format=%(refname)", "refs/heads")).split("\n");
   for (let attempt = 0; ; attempt++) {
-    const name = [pick(ADJECTIVES), pick(ADJECTIVES), pick(NOUNS), attempt > 20 && attempt].filter(Boolean).join("-");
-    const [first, second] = name.split("-");
-    if (first !== second && !taken.includes(`refs/heads/worktree-${name}`) && !existsSync(join(parent, name)))
-      return name;
+    const name = attempt > 20 ? `${randomName()}-${attempt}` : randomName();
+    if (!taken.includes(`refs/heads/worktree-${name}`) && !existsSync(join(parent, name))) return name;
   }
+}
+
+function randomName(): string {
+  const first = pick(ADJECTIVES);
+  return [first, pick(ADJECTIVES.filter((word) => word !== first)), pick(NOUNS)].join("-");
 }
 
 /** The ignored files that `.worktreeinclude` asks for, and the local settings. */

@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, readdirSync, renameSync } from "node:fs";
-import { cp, rm } from "node:fs/promises";
+import { constants, existsSync, mkdirSync, readdirSync, renameSync } from "node:fs";
+import { cp, lstat, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { ProblemError, type Result, toProblem, Worktree } from "@wavedeck/protocol";
 import * as z from "zod/mini";
@@ -9,6 +9,7 @@ import { PRIVATE_FOLDER, readCache, readText, storageError, writePrivate } from 
 import { deckPath } from "../../system/paths.ts";
 import { transcriptPath } from "../../transcripts/transcript.ts";
 import { deleteStored, trashPath, underLock } from "../delete.ts";
+import type { RemoveHook } from "./hooks.ts";
 
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;
 
@@ -29,17 +30,25 @@ const recoveryRef = (id: string, what: "branch" | "head" | "index"): string => `
 /**
  * Moves a session and its whole worktree, ignored files included, to the trash. Nothing is copied or removed file by
  * file, so no link is followed. Refs keep the commits from git's clean-up. Returns a warning if the branch had to stay.
+ * With hooks it is copied instead: one expects to find the folder, and the other may have put it on another disk.
  */
-export function trashSession(id: string, title: string, worktree: Worktree): Promise<string | undefined> {
-  const { repository, path, branch } = worktree;
+export function trashSession(
+  id: string,
+  title: string,
+  worktree: Worktree,
+  hook?: RemoveHook,
+): Promise<string | undefined> {
+  const { repository, path, branch, byHook } = worktree;
+  const copied = Boolean(hook || byHook);
   return underLock(id, async () => {
     const record = await recordOf(worktree);
-    const tip = await tryGit(repository, "rev-parse", "--verify", `refs/heads/${branch}`);
-    const present = existsSync(join(path, ".git"));
+    const tip = await tipOf(worktree);
+    const present = existsSync(byHook && !record ? path : join(path, ".git"));
+    const linked = present && (!byHook || record);
     const saved = {
       branch: tip,
-      head: present ? await tryGit(path, "rev-parse", "--verify", "HEAD") : undefined,
-      index: present ? await tryGit(path, "write-tree") : undefined,
+      head: linked ? await tryGit(path, "rev-parse", "--verify", "HEAD") : undefined,
+      index: linked ? await tryGit(path, "write-tree") : undefined,
     };
     for (const what of ["branch", "head", "index"] as const) {
       if (saved[what]) await git(repository, "update-ref", recoveryRef(id, what), saved[what]);
@@ -49,22 +58,34 @@ export function trashSession(id: string, title: string, worktree: Worktree): Pro
       writePrivate(trashPath(id, "receipt.json"), JSON.stringify(receipt));
       // It holds the index, and any submodule's commits. The repository may be on another disk, so it is copied.
       if (record) await cp(record, trashPath(id, "record"), { recursive: true, verbatimSymlinks: true });
-      if (existsSync(path)) renameSync(path, trashPath(id, "worktree"));
+      if (existsSync(path)) await (copied ? copyFolder : renameSync)(path, trashPath(id, "worktree"));
       renameSync(transcriptPath(id), trashPath(id, "session.jsonl"));
     } catch (error) {
-      if (existsSync(trashPath(id, "worktree"))) renameSync(trashPath(id, "worktree"), path);
+      if (!copied && existsSync(trashPath(id, "worktree"))) renameSync(trashPath(id, "worktree"), path);
       await forget(id, repository);
       throw storageError("write", path, error);
     }
     try {
       new Snapshots(path).forget();
-      if (record) await rm(record, { recursive: true });
-      if (tip) await git(repository, "branch", "-D", branch);
+      const complaint = await hook?.();
+      if (complaint) return complaint;
+      if (copied && record) await rm(path, { recursive: true, force: true });
+      if (record) await rm(record, { recursive: true, force: true });
+      if (tip && !byHook && (await tipOf(worktree))) await git(repository, "branch", "-D", branch);
       return present ? undefined : `The worktree ${path} was already gone.`;
     } catch (error) {
       return `The branch ${branch} was kept: ${toProblem(error).message}`;
     }
   });
+}
+
+const tipOf = ({ repository, branch }: Worktree): Promise<string | undefined> =>
+  tryGit(repository, "rev-parse", "--verify", `refs/heads/${branch}`);
+
+function copyFolder(from: string, to: string): Promise<void> {
+  const filter = (path: string): Promise<boolean> => lstat(path).then((entry) => !entry.isSocket() && !entry.isFIFO());
+  const mode = constants.COPYFILE_FICLONE;
+  return cp(from, to, { recursive: true, verbatimSymlinks: true, preserveTimestamps: true, mode, filter });
 }
 
 /** Found from the repository's side, so that a changed `.git` file cannot point us at something else to remove. */
@@ -88,13 +109,12 @@ export function restoreSession(id: string): Promise<void> {
     if (taken) throw gitProblem(`${taken} is in use again. Move it away first.`);
     // If the repository is gone, the files and the conversation still come back.
     const hasRepository = (await tryGit(repository, "rev-parse", "--git-dir")) !== undefined;
-    if (tip && hasRepository && !(await tryGit(repository, "rev-parse", "--verify", `refs/heads/${branch}`)))
-      await git(repository, "branch", branch, tip);
+    if (tip && hasRepository && !(await tipOf(worktree))) await git(repository, "branch", branch, tip);
     if (hasFiles) {
       if (record && hasRepository)
         await cp(trashPath(id, "record"), record, { recursive: true, verbatimSymlinks: true });
       mkdirSync(dirname(path), { recursive: true, mode: PRIVATE_FOLDER });
-      renameSync(trashPath(id, "worktree"), path);
+      await (worktree.byHook ? copyFolder : renameSync)(trashPath(id, "worktree"), path);
     }
     renameSync(trashPath(id, "session.jsonl"), transcriptPath(id));
     await forget(id, repository);

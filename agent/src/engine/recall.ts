@@ -1,0 +1,35 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { INDEX } from "../extensions/memory/folder.ts";
+import { judge } from "../permissions/judge.ts";
+import { stampNow } from "../transcripts/entries.ts";
+import type { Turn } from "./engine.ts";
+
+const HEADING = "From your memory's index. A note may be out of date; Read it when it matters.";
+
+export function memoryPrompt(turn: Turn): string {
+  const { memory } = turn.policy();
+  return memory ? `\n\n# Memory\nAfter your turn, what is worth keeping is saved in ${memory.folder}.` : "";
+}
+
+/** The index changes as notes are made. So it is no part of the system prompt: its new lines join the conversation. */
+export async function recall(turn: Turn): Promise<void> {
+  const text = await untoldIndex(turn);
+  if (text) await turn.record({ type: "note", ...stampNow(), text });
+}
+
+export async function untoldIndex(turn: Turn): Promise<string | undefined> {
+  const policy = turn.policy();
+  if (!policy.memory) return undefined;
+  const path = join(policy.memory.folder, INDEX);
+  if (!existsSync(path) || (await judge("Read", { kind: "read", path }, policy)).decision !== "allow") return undefined;
+  const { indexLines } = await import("../extensions/memory/notes.ts");
+  const told = turn.context.entries.flatMap((entry) =>
+    entry.type === "note" && entry.text.startsWith(HEADING) ? entry.text.split("\n") : [],
+  );
+  const { secrets } = turn.settings;
+  const news = indexLines(policy.memory.folder)
+    .map((line) => secrets.mask(line))
+    .filter((line) => !told.includes(line));
+  return news.length > 0 ? [HEADING, ...news].join("\n") : undefined;
+}

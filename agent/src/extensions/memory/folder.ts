@@ -1,0 +1,35 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Policy } from "../../permissions/types.ts";
+import { mainCheckout } from "../../settings/main-checkout.ts";
+import { waveHome } from "../../system/paths.ts";
+
+export const INDEX = "MEMORY.md";
+
+const LONGEST_NAME = 200;
+
+/** Where Wave keeps them too. A repository's worktrees and subfolders share one. */
+export function memoryFolder(cwd: string): string {
+  return join(waveHome(), "projects", encoded(mainCheckout(topOf(cwd) ?? cwd)), "memory");
+}
+
+export const memoryZone = (cwd: string): Policy["memory"] => ({
+  folder: memoryFolder(cwd),
+  instructions: join(waveHome(), "AGENTS.md"),
+});
+
+function topOf(folder: string): string | undefined {
+  if (existsSync(join(folder, ".git"))) return folder;
+  return folder === dirname(folder) ? undefined : topOf(dirname(folder));
+}
+
+function encoded(path: string): string {
+  const windows = process.platform === "win32";
+  const name = path
+    .replace(/^([a-z]:)?[/\\]/i, "")
+    .replace(/[/\\]/g, "-")
+    .replace(windows ? /\s+|[<>:"|?*]/g : /\s+/g, "_");
+  if (name.length <= LONGEST_NAME) return name;
+  return `${name.slice(0, LONGEST_NAME - 9)}-${createHash("sha256").update(path).digest("hex").slice(0, 8)}`;
+}
