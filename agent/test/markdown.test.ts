@@ -45,6 +45,12 @@ test("an empty list is not a missing one, and a flag is never guessed", () => {
   expect(() => parse("user-invocable: maybe").flag("user-invocable")).toThrow("must be true or false");
 });
 
+test("a field with a structure has to be valid YAML", () => {
+  expect(parse("hooks:\n  Stop:\n    - timeout: 5\nmodel: x").mapping("hooks")).toEqual({ Stop: [{ timeout: 5 }] });
+  expect(() => parse("hooks:\n  Stop: [").mapping("hooks")).toThrow("hooks is not valid YAML");
+  expect(() => parse("hooks: none").mapping("hooks")).toThrow("hooks");
+});
+
 test("what YAML writes is read back, also with a BOM and CRLF", () =>
   fc.assert(
     fc.property(fc.array(fc.string(), { maxLength: 4 }), fc.boolean(), (lines, windows) => {

@@ -152,6 +152,23 @@ test("it compacts its own context, and leaves the session's alone", async ({ box
   expect(outline(chat)).not.toContain("compaction");
 });
 
+test("a file's own hooks run for it alone, once trusted", async ({ box, model }) => {
+  const hook = (command) =>
+    `    - hooks:\n        - type: command\n          command: ${command}\n          timeout: 20\n`;
+  const head = `description: x\nhooks:\n  PreToolUse:\n${hook("echo GUARDED >&2; exit 2")}  Stop:\n${hook("touch ended")}`;
+  box.write({ ".claude/agents/guarded.md": `---\n${head}---\nWork.` });
+  const run = async () => {
+    const first = model.requests.length;
+    model.script(delegate("guarded"), call("Glob", { pattern: "*" }), "Report", call("Glob", { pattern: "*" }));
+    const { stderr } = await box.cli(["run", "Go"]);
+    const guarded = [2, 4].map((step) => model.requests[first + step].messages.at(-1).text.includes("GUARDED"));
+    return [stderr.includes("wavedeck trust"), ...guarded, existsSync(join(box.project, "ended"))];
+  };
+  expect(await run()).toEqual([true, false, false, false]);
+  expect((await box.cli(["trust"])).stdout).toContain("touch ended");
+  expect(await run()).toEqual([false, true, false, true]);
+});
+
 test("hooks hear it start, call and stop, and can send it back", async ({ box, model, chat }) => {
   const hook = (command) => [{ hooks: [{ type: "command", command }] }];
   const log = "cat >> log; echo >> log";

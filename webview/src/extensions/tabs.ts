@@ -8,12 +8,14 @@ import { SkillsTab, SubagentsTab } from "./MarkdownTabs.tsx";
 import { MemoryTab } from "./MemoryTab.tsx";
 import { ServersTab } from "./ServersTab.tsx";
 
+export type Tab = [IconName, (props: SectionProps) => ReactNode];
+
 /** Each is shown for the host and the folder of the chat that the user came from: `settings.host`, `settings.cwd`. */
-export const extensionTabs: Partial<Record<Section, [IconName, (props: SectionProps) => ReactNode]>> = {
+export const extensionTabs = {
   skills: ["skill", SkillsTab],
   agents: ["subagent", SubagentsTab],
   mcp: ["terminal", ServersTab],
   plugins: ["tool", PluginsTab],
   hooks: ["run", HooksTab],
   memory: ["plan", MemoryTab],
-};
+} satisfies Partial<Record<Section, Tab>>;

@@ -3,7 +3,7 @@ import { atom, useAtom, useAtomValue, useSetAtom } from "jotai";
 import { Tabs } from "radix-ui";
 import type { ReactNode } from "react";
 import { newChatOf } from "../chat/new-chat.ts";
-import { extensionTabs } from "../extensions/tabs.ts";
+import { extensionTabs, type Tab } from "../extensions/tabs.ts";
 import { HostGate, HostNotice, HostPicker } from "../hosts/entry.tsx";
 import { openChatAtom, screenAtom } from "../navigation/navigation.ts";
 import { wideAtom } from "../navigation/shown.ts";
@@ -26,7 +26,7 @@ import { ProjectSection } from "./ProjectSection.tsx";
 import { Toasts } from "./Toasts.tsx";
 import { settingsOf } from "./view.ts";
 
-const parts: typeof extensionTabs = {
+const parts: Record<Section, Tab> = {
   global: ["settings", GlobalSection],
   models: ["cloud", ModelsSection],
   permissions: ["shield", PermissionsSection],
@@ -57,7 +57,7 @@ export function SettingsPage(): ReactNode {
   const pickHost = useSetAtom(pickedHostAtom);
   const away = useAway(host);
   const wide = useAtomValue(wideAtom);
-  const Part = parts[section]?.[1] ?? GlobalSection;
+  const [, Part] = parts[section];
   return (
     <main className="settings">
       <div className="toolbar">
@@ -78,15 +78,12 @@ export function SettingsPage(): ReactNode {
         onValueChange={(value) => setSection(value as Section)}
       >
         <Tabs.List className="settings-tabs" aria-label={t.sectionList}>
-          {sections.map(
-            (name) =>
-              parts[name] && (
-                <Tabs.Trigger key={name} value={name} className="settings-tab">
-                  <Icon name={parts[name][0]} />
-                  {t.sections[name]}
-                </Tabs.Trigger>
-              ),
-          )}
+          {sections.map((name) => (
+            <Tabs.Trigger key={name} value={name} className="settings-tab">
+              <Icon name={parts[name][0]} />
+              {t.sections[name]}
+            </Tabs.Trigger>
+          ))}
         </Tabs.List>
         <Tabs.Content key={section} value={section} className="settings-scroll">
           <div className="settings-content">

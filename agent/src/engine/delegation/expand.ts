@@ -2,8 +2,7 @@ import { statSync } from "node:fs";
 import { dirname } from "node:path";
 import { ProblemError } from "@wavedeck/protocol";
 import type { Skill } from "../../extensions/markdown/definitions.ts";
-import { waitsForTrust } from "../../extensions/markdown/grants.ts";
-import { fill, withVariables } from "../../extensions/markdown/template.ts";
+import { fill } from "../../extensions/markdown/template.ts";
 import { resolvePath } from "../../system/paths.ts";
 import { bash } from "../../tools/bash.ts";
 import { callsOf } from "../../transcripts/context.ts";
@@ -12,7 +11,7 @@ import { noUsage } from "../../transcripts/state.ts";
 import { runCalls } from "../calls.ts";
 import { contextLimit } from "../context-limit.ts";
 import { includeFile } from "../include.ts";
-import type { Conversation } from "./conversation.ts";
+import { beginUsing, type Conversation } from "./conversation.ts";
 import { nestedTurn } from "./nested-turn.ts";
 
 const COMMAND_TIMEOUT_MS = 30_000;
@@ -25,15 +24,9 @@ export async function expandSkill(
   args: string,
   rowId: string,
 ): Promise<string> {
-  const { turn, grants } = conversation;
+  const { turn } = conversation;
   const pieces = fill(skill, args, turn);
-  const waits = (): boolean => !turn.settings.trustsAll && waitsForTrust(turn.cwd, skill);
-  grants.push(() => (waits() ? [] : skill.allowedTools.map((rule) => withVariables(rule, skill, turn))));
-  if (waits()) {
-    const message = `The allowed-tools of ${skill.path} are left out until you trust the folder as it is now, as with \`wavedeck trust\`.`;
-    await turn.record({ type: "notice", ...stampNow(), problem: { code: "untrustedSkill", message } });
-  }
-
+  await beginUsing(conversation, skill);
   let text = skill.kind === "skill" ? `This skill's files are in ${dirname(skill.path)}.\n\n` : "";
   for (const piece of pieces) text += "text" in piece ? piece.text : await outputOf(conversation, piece.command, rowId);
   const words = pieces.flatMap((piece) => ("text" in piece ? piece.text : [])).join(" ");

@@ -2,7 +2,6 @@ import { type PermissionMode, toProblem } from "@wavedeck/protocol";
 import { fireHooks } from "../../extensions/hooks/fire.ts";
 import { named } from "../../extensions/markdown/catalog.ts";
 import type { Skill, Subagent } from "../../extensions/markdown/definitions.ts";
-import { waitsForTrust } from "../../extensions/markdown/grants.ts";
 import { withVariables } from "../../extensions/markdown/template.ts";
 import { fitsStars } from "../../permissions/wildcards.ts";
 import type { Tool, ToolResult } from "../../tools/tool.ts";
@@ -12,7 +11,7 @@ import type { Turn } from "../engine.ts";
 import { tellModel, untilHooksAgree } from "../hooks.ts";
 import { systemPrompt } from "../prompt.ts";
 import { scopedRules } from "../rules.ts";
-import { type Conversation, openConversation } from "./conversation.ts";
+import { beginUsing, type Conversation, isTrusted, openConversation } from "./conversation.ts";
 import { expandSkill } from "./expand.ts";
 import { targetFor } from "./model-choice.ts";
 import { amend, nestedTurn } from "./nested-turn.ts";
@@ -71,6 +70,7 @@ export async function runSubagent(
     text: await expandSkill(own, skill, args, id),
   });
   try {
+    await beginUsing(own, agent);
     const tools = [...parent.tools, ...skillTools(own, load)].filter((tool) => mayCall(agent, tool));
     const system = await systemPrompt(turn, catalog.rules, `${withVariables(agent.body, agent, turn)}\n\n${POSITION}`);
     const usable = catalog.skills.filter((skill) => skill.forModel && !denial(turn, skill));
@@ -95,11 +95,11 @@ export async function runSubagent(
 }
 
 /** A file can narrow the session's mode, or accept edits once trusted. It can never bypass permissions. */
-function modeOf(agent: Subagent, session: PermissionMode, { settings, cwd }: Turn): PermissionMode {
+function modeOf(agent: Subagent, session: PermissionMode, turn: Turn): PermissionMode {
   const { mode = session } = agent;
   if (session !== "default" && session !== "acceptEdits") return session;
   if (mode === "bypassPermissions" || (mode === "acceptEdits" && agent.plugin)) return session;
-  return settings.trustsAll || !waitsForTrust(cwd, agent) ? mode : session;
+  return mode !== "acceptEdits" || isTrusted(turn, agent) ? mode : session;
 }
 
 function mayCall({ tools = ["*"], disallowedTools, mode }: Subagent, { name }: Tool): boolean {

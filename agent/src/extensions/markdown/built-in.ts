@@ -1,6 +1,6 @@
 import type { Skill, Subagent } from "./definitions.ts";
 
-const origin = { source: "builtIn", dialect: "wave", path: "" } as const;
+const origin = { source: "builtIn", dialect: "wave", path: "", hooks: {} } as const;
 const subagent = { ...origin, kind: "agent", disallowedTools: [], skills: [] } satisfies Partial<Subagent>;
 const READING = ["Read", "Grep", "Glob", "Bash", "WebFetch", "LSP"];
 

@@ -1,6 +1,9 @@
 import { dirname } from "node:path";
 import { type PermissionMode, permissionModes } from "@wavedeck/protocol";
+import * as z from "zod/mini";
 import { pathPatternProblem } from "../../permissions/path-pattern.ts";
+import { HookGroup } from "../../settings/shapes/hooks.ts";
+import { validate } from "../../system/validate.ts";
 import type { MarkdownFile } from "./front-matter.ts";
 import { piecesOf } from "./pieces.ts";
 import type { Origin } from "./places.ts";
@@ -11,6 +14,9 @@ interface Described extends Origin {
   body: string;
 }
 
+/** They run while the skill or the subagent is in use. */
+type Hooks = Record<string, HookGroup[]>;
+
 /** A command or a skill. They differ in where they are kept, and in whether the model is told of them. */
 export interface Skill extends Described {
   kind: "command" | "skill";
@@ -19,6 +25,7 @@ export interface Skill extends Described {
   argumentHint?: string;
   argumentNames: string[];
   allowedTools: string[];
+  hooks: Hooks;
   model?: string;
   /** The subagent that it runs in, if it is not to join the conversation. */
   fork?: string;
@@ -31,6 +38,7 @@ export interface Subagent extends Described {
   /** All of the session's, unless listed. */
   tools?: string[];
   disallowedTools: string[];
+  hooks: Hooks;
   model?: string;
   mode?: PermissionMode;
   maxTurns?: number;
@@ -91,6 +99,7 @@ export function define(file: MarkdownFile, origin: Origin, names: string[]): Def
     commands,
     argumentHint: file.text("argument-hint"),
     argumentNames: file.list("arguments") ?? [],
+    hooks: hooksOf(file),
     allowedTools: file.list("allowed-tools") ?? [],
     model: file.text("model"),
     fork: file.text("context")?.toLowerCase() === "fork" ? (file.text("agent") ?? "general-purpose") : undefined,
@@ -99,11 +108,15 @@ export function define(file: MarkdownFile, origin: Origin, names: string[]): Def
   };
 }
 
+const hooksOf = (file: MarkdownFile): Hooks =>
+  validate(z.record(z.string(), z.array(HookGroup)), file.mapping("hooks"), "hooks");
+
 function subagentFields(file: MarkdownFile): Omit<Subagent, keyof Described> {
   const [mode, maxTurns] = [file.text("permissionMode"), file.number("maxTurns")];
   if (maxTurns !== undefined && maxTurns < 1) throw new Error("maxTurns must be at least 1.");
   return {
     tools: file.list("tools"),
+    hooks: hooksOf(file),
     disallowedTools: file.list("disallowedTools") ?? [],
     model: file.text("model"),
     mode: permissionModes.find((known) => known.toLowerCase() === mode?.toLowerCase()),

@@ -1,5 +1,7 @@
 import { parseDocument } from "yaml";
+import * as z from "zod/mini";
 import type { Dialect } from "../../settings/interpret.ts";
+import { validate } from "../../system/validate.ts";
 
 const FENCED = /^---[ \t]*\n(?<head>(?:[^\n]*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)/;
 const KEY = /^["']?([A-Za-z][\w-]*)["']?[ \t]*:/;
@@ -74,6 +76,15 @@ export class MarkdownFile {
     if (text === undefined) return undefined;
     if (Number.isFinite(Number(text))) return Number(text);
     throw new Error(`${key} must be a number, not "${text}".`);
+  }
+
+  /** A field with a structure of its own, which has to be valid YAML. */
+  mapping(key: string): Record<string, unknown> {
+    const document = parseDocument(`value: ${this.written.get(plainKey(key)) ?? ""}`, { prettyErrors: false });
+    const [error] = document.errors;
+    if (error) throw new Error(`${key} is not valid YAML: ${error.message}.`);
+    const value: unknown = document.toJS().value ?? {};
+    return validate(z.record(z.string(), z.unknown()), value, key);
   }
 
   private value(key: string): unknown {

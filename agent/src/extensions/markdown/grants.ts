@@ -5,15 +5,14 @@ import type { Definition } from "./definitions.ts";
 /** What a project's file would allow. A skill's commands are part of it, since its rules let them run unasked. */
 function grantsOf(definition: Definition): Grant[] {
   if (definition.source !== "project" || definition.kind === "rule") return [];
-  const { name } = definition;
+  const lines = Object.entries(definition.hooks).map(([event, groups]) => `${event}: ${JSON.stringify(groups)}`);
   if (definition.kind === "agent") {
-    return definition.mode === "acceptEdits" ? [{ key: `agents.${name}`, value: "acceptEdits", layer: "project" }] : [];
+    if (definition.mode === "acceptEdits") lines.push("acceptEdits");
+  } else if (definition.allowedTools.length > 0) {
+    lines.push(definition.allowedTools.join(", "), ...definition.commands.map((command) => `$ ${command}`));
   }
-  if (definition.allowedTools.length === 0) return [];
-  const commands = definition.commands.map((command) => `$ ${command}`);
-  return [
-    { key: `skills.${name}`, value: [definition.allowedTools.join(", "), ...commands].join("\n"), layer: "project" },
-  ];
+  const key = `${definition.kind === "agent" ? "agents" : "skills"}.${definition.name}`;
+  return lines.length > 0 ? [{ key, value: lines.join("\n"), layer: "project" }] : [];
 }
 
 export async function folderGrants(cwd: string): Promise<Grant[]> {
