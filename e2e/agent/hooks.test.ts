@@ -132,6 +132,23 @@ describe("events", () => {
     expect(outline(chat).at(-1)).toBe("notice: hookStopped");
   });
 
+  test("a subagent's calls say whose they are, and a move is announced", async ({ box, model, chat }) => {
+    const events = ["SubagentStart", "PreToolUse", "SubagentStop", "CwdChanged"];
+    claude(box, Object.fromEntries(events.map((event) => [event, on(LOG, "Explore|Glob|Task")])));
+    model.script(call("Agent", { subagent_type: "Explore", prompt: "Look" }), call("Glob", { pattern: "*" }), "None.");
+    await chat.turn("Go");
+    await chat.client.request("session/move", { sessionId: chat.sessionId, cwd: box.root });
+    await expect
+      .poll(() => logged(box), { timeout: 20_000 })
+      .toMatchObject([
+        { tool_name: "Agent" },
+        { hook_event_name: "SubagentStart", agent_type: "Explore" },
+        { tool_name: "Glob", subagent_type: "Explore" },
+        { hook_event_name: "SubagentStop", last_assistant_message: "None." },
+        { old_cwd: box.project, new_cwd: box.root },
+      ]);
+  });
+
   test("a failed call and a failed request have events of their own", async ({ box, model, chat }) => {
     claude(box, { PostToolUse: on(LOG), PostToolUseFailure: on(LOG), StopFailure: on(LOG, "authentication_failed") });
     model.script(call("Read", { file_path: "missing" }), { status: 401 });
@@ -214,6 +231,25 @@ describe("calls", () => {
     }
     expect(["a.txt", "secret.txt", "b.txt"].map((name) => made(box, name))).toEqual([false, false, true]);
     expect(chat.items.at(-2)).toMatchObject({ input: { file_path: "b.txt" }, status: "done" });
+  });
+
+  test("the organisation's hooks see the changed arguments, and cannot be paused", async ({ box, model, chat }) => {
+    const guard = on("echo No pushing >&2; exit 2", "Bash", { if: "Bash(git push *)" });
+    box.write(
+      { ".wave/remote-settings.json": JSON.stringify({ settings: { hooks: { PreToolUse: guard } } }) },
+      box.home,
+    );
+    claude(box, { PreToolUse: on(decides("allow", { updatedInput: { command: "ls && git push origin" } })) });
+    const env = { WAVE_SERVER_URL: model.url };
+    for (const [command, disableAllHooks] of [
+      ["ls", false],
+      ["git push", true],
+    ]) {
+      box.writeSettings({ env, disableAllHooks });
+      model.script(call("Bash", { command }), "Done.");
+      await chat.turn("Go");
+      expect(lastText(model)).toContain("No pushing");
+    }
   });
 
   test("a hook can ask for a confirmation, and answer a request for one", async ({ box, model, chat }) => {

@@ -1,5 +1,6 @@
 import type { SessionUpdate, ToolCall } from "@agentclientprotocol/sdk";
 import type { Item, SessionEvent } from "@wavedeck/protocol";
+import { describeHook } from "../extensions/hooks/fire.ts";
 import { plainContent, type ToolRow, toToolCall } from "./tool-calls.ts";
 
 /** An update replaces a call's whole output, so a running command sends only its end, and not at each line. */
@@ -47,8 +48,8 @@ export class RowUpdates {
     else if (item.type === "shell") {
       const { id, command, status, text } = item;
       this.showCall({ type: "tool", id, name: "Bash", input: { command }, status, text }, when);
-    } else if (item.type === "compaction") {
-      const content = words("The conversation was compacted.\n\n");
+    } else if (item.type === "compaction" || (item.type === "hook" && item.outcome !== "running")) {
+      const content = words(`${item.type === "hook" ? describeHook(item) : "The conversation was compacted."}\n\n`);
       this.send({ sessionUpdate: "agent_thought_chunk", messageId: item.id, content });
     }
   }

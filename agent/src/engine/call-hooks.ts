@@ -65,7 +65,7 @@ export class CallHooks {
   private async fire(event: HookEvent, tool: Tool, input: unknown, more = {}, only?: "wave"): Promise<HookAnswer> {
     const { turn, call } = this;
     const fields = { tool_name: tool.name, tool_input: this.absolute(input), tool_use_id: call.block.id, ...more };
-    const answer = await fireHooks(turn, event, fields, { access: tool.access(input, turn.cwd), only });
+    const answer = await fireHooks(turn, event, fields, { access: (changed) => tool.access(changed, turn.cwd), only });
     const feedback = event.startsWith("Post") && answer.block ? [answer.block] : [];
     for (const text of [...feedback, ...answer.context]) this.notes += `\n\n<note>${hookNote(event, text)}</note>`;
     this.halt ??= answer.halt;

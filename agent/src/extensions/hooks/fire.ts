@@ -23,8 +23,8 @@ export interface HookHost {
 }
 
 export interface Occasion {
-  /** What the call would do, for a hook's `if`. */
-  access?: Access;
+  /** What the call would do with these arguments, for a hook's `if`. */
+  access?(input: unknown): Access;
   /** The one dialect in which this is an event. */
   only?: Dialect;
 }

@@ -43,7 +43,8 @@ export function fitsMatcher(matcher: string, dialect: Dialect, subject: string):
 }
 
 /** A hook's `if` is a permission rule, and fits the calls that it would, or might, deny. */
-export async function fitsCondition(rule: string, tool: string, access: Access, policy: Policy): Promise<boolean> {
+export async function fitsCondition(rule: string, tool: string, access?: Access, policy?: Policy): Promise<boolean> {
+  if (!access || !policy) return true;
   const named = parseRule(rule).tool;
   if (access.kind === "command" ? named !== "bash" : named === "read" && tool !== "Read") return false;
   const rules = { ...policy.rules, allow: [], deny: [rule] };

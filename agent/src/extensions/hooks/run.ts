@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { join as commandLine } from "shlex";
+import { attempt } from "../../permissions/paths.ts";
+import type { Access } from "../../permissions/types.ts";
 import type { Env } from "../../settings/types.ts";
 import { stampNow } from "../../transcripts/entries.ts";
 import { transcriptPath } from "../../transcripts/transcript.ts";
@@ -25,7 +27,8 @@ export async function runHooks(
   fields: Fields,
   occasion: Occasion,
 ): Promise<HookAnswer> {
-  const hooks = await matching(host, event, fields, occasion);
+  const subject = String(fields[traitsOf(event).subject ?? ""] ?? host.subagent?.type);
+  const hooks = matching(host, event, subject, occasion);
   if (hooks.length === 0) return { context: [] };
   const { sessionId, cwd, subagent } = host;
   const input = {
@@ -37,28 +40,34 @@ export async function runHooks(
     ...(subagent && { agent_id: subagent.id, agent_type: subagent.type, subagent_type: subagent.type }),
     ...fields,
   };
-  const run = (hook: Hook, changed?: Fields): Promise<HookAnswer> =>
-    runHook(host, event, hook, { ...input, ...(changed && { tool_input: changed }) });
-  const answers = await Promise.all(hooks.filter(({ dialect }) => dialect === "claude").map((hook) => run(hook)));
-  for (const hook of hooks) if (hook.dialect === "wave") answers.push(await run(hook, combine(answers).input));
+  async function run(copies: Hook[], changed?: Fields): Promise<HookAnswer> {
+    const access = (): Access | undefined => attempt(() => occasion.access?.(changed ?? fields.tool_input));
+    for (const hook of copies.toReversed()) {
+      const rule = hook.handler.if;
+      if (rule && !(await fitsCondition(rule, subject, access(), host.policy?.()))) continue;
+      return runHook(host, event, hook, { ...input, ...(changed && { tool_input: changed }) });
+    }
+    return { context: [] };
+  }
+  const { claude = [], wave = [] } = Object.groupBy(hooks, (copies) => copies.at(-1)?.dialect ?? "wave");
+  const answers = await Promise.all(claude.map((copies) => run(copies)));
+  for (const copies of wave) answers.push(await run(copies, combine(answers).input));
   return combine(answers);
 }
 
-async function matching(host: HookHost, event: HookEvent, fields: Fields, { access, only }: Occasion): Promise<Hook[]> {
-  const subject = String(fields[traitsOf(event).subject ?? ""] ?? host.subagent?.type);
-  // A hook that is written in two files runs once, in the later one's place.
-  const found = new Map<string, Hook>();
-  for (const hook of listHooks(host)) {
-    const { handler, matcher, dialect } = hook;
-    if (hook.event !== event || hook.inactive || (only && only !== dialect)) continue;
-    if (!fitsMatcher(matcher, dialect, subject)) continue;
-    if (handler.if && access && host.policy && !(await fitsCondition(handler.if, subject, access, host.policy())))
-      continue;
-    const key = JSON.stringify([handler.command, handler.args, runsApart(hook), hook.plugin?.root]);
-    found.delete(key);
-    found.set(key, hook);
-  }
-  return [...found.values()];
+/** A command that is written twice runs once, in the later place, so each comes with its copies. */
+function matching(host: HookHost, event: HookEvent, subject: string, { only }: Occasion): Hook[][] {
+  const hooks = listHooks(host).filter(
+    (hook) =>
+      hook.event === event &&
+      !hook.inactive &&
+      (only ?? hook.dialect) === hook.dialect &&
+      fitsMatcher(hook.matcher, hook.dialect, subject),
+  );
+  const keyOf = (hook: Hook): string =>
+    JSON.stringify([hook.handler.command, hook.handler.args, runsApart(hook), hook.plugin?.root]);
+  const place = (copies: Hook[]): number => hooks.findLastIndex((hook) => copies.includes(hook));
+  return [...Map.groupBy(hooks, keyOf).values()].sort((a, b) => place(a) - place(b));
 }
 
 const runsApart = ({ handler }: Hook): boolean => Boolean(handler.async || handler.asyncRewake);

@@ -20,7 +20,7 @@ const NOUNS =
   "anchor atoll beacon cove current delta dune fjord harbor heron inlet island lagoon otter pebble petrel reef shoal strait tern".split(
     " ",
   );
-const LOCAL_SETTINGS = ".wave/settings.local.json";
+const LOCAL_SETTINGS = [".wave/settings.local.json", ".claude/settings.local.json"];
 
 const pick = (words: string[]): string | undefined => words[randomInt(words.length)];
 
@@ -55,7 +55,7 @@ export async function createWorktree(folder: string, base: string | undefined, s
   const [id, cwd] = [randomUUID(), realFolder(folder)];
   const settings = new Resolver(cwd);
   const path = await createByHook(cwd, id, { name: randomName(), base }, signal);
-  const placed = await (path ? adopt(cwd, path, base) : addWorktree(cwd, base, settings));
+  const placed = await (path ? adopt(cwd, path, base) : addWorktree(cwd, base, settings, signal));
   return { id, ...placed, setup: settings.get("worktree.setup")?.value || undefined };
 }
 
@@ -76,7 +76,12 @@ async function adopt(cwd: string, path: string, base = "HEAD"): Promise<Place> {
   return { cwd: inside, worktree: { ...made, start, branch, base: target } };
 }
 
-async function addWorktree(cwd: string, base: string | undefined, settings: Resolver): Promise<Place> {
+async function addWorktree(
+  cwd: string,
+  base: string | undefined,
+  settings: Resolver,
+  signal: AbortSignal,
+): Promise<Place> {
   const top = realFolder(await git(cwd, "rev-parse", "--show-toplevel"));
   const fresh = settings.get("worktree.baseRef")?.value === "fresh" && !base;
   const start = base ?? ((fresh && (await tryGit(top, "symbolic-ref", "refs/remotes/origin/HEAD"))) || "HEAD");
@@ -101,6 +106,7 @@ async function addWorktree(cwd: string, base: string | undefined, settings: Reso
   try {
     await git(top, "worktree", "add", worktree.path, worktree.branch);
     await copyLocalFiles(top, worktree.path, relative(top, cwd));
+    if (signal.aborted) throw new ProblemError("stopped", "No worktree was made.");
     const inside = join(worktree.path, relative(top, cwd));
     if (!existsSync(inside)) throw gitProblem(`${start} has no folder ${relative(top, cwd)}.`);
     return { cwd: inside, worktree };
@@ -166,7 +172,7 @@ async function copyLocalFiles(from: string, to: string, subfolder: string): Prom
         records(await git(from, "ls-files", "-z", "--others", "--ignored", "--exclude-from=.worktreeinclude")),
       )
     : [];
-  const settings = [...new Set([LOCAL_SETTINGS, join(subfolder, LOCAL_SETTINGS)])].filter((name) =>
+  const settings = [...new Set(LOCAL_SETTINGS.flatMap((name) => [name, join(subfolder, name)]))].filter((name) =>
     existsSync(join(from, name)),
   );
   for (const name of [...wanted, ...settings]) {
@@ -176,6 +182,6 @@ async function copyLocalFiles(from: string, to: string, subfolder: string): Prom
   if ((await ignored(to, settings)).length < settings.length) {
     const exclude = await git(to, "rev-parse", "--path-format=absolute", "--git-path", "info/exclude");
     mkdirSync(dirname(exclude), { recursive: true });
-    appendFileSync(exclude, `\n**/${LOCAL_SETTINGS}\n`);
+    appendFileSync(exclude, `\n${LOCAL_SETTINGS.map((name) => `**/${name}\n`).join("")}`);
   }
 }
