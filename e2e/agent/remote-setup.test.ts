@@ -5,16 +5,16 @@ import { cpSync, existsSync, globSync, mkdirSync, readFileSync, writeFileSync } 
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
-import { beforeAll, expect, onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { builtAgent, withClient } from "../src/harness.ts";
 import { nodeArchive, platform, toolPath, withOldNode } from "../src/host-setups.ts";
 import { HostView } from "../src/host-view.ts";
-import { ensureInstalled } from "../src/sshd.ts";
+import { canInstall, ensureInstalled } from "../src/sshd.ts";
 import { Watcher } from "../src/watcher.ts";
 import { call, lastText } from "./fixtures.ts";
 import { test } from "./remote-fixtures.ts";
 
-beforeAll(() => ensureInstalled({ "/usr/bin/zsh": "zsh", "/usr/bin/fish": "fish" }), 600_000);
+if (canInstall) ensureInstalled({ "/usr/bin/zsh": "zsh", "/usr/bin/fish": "fish" });
 
 async function serve(files) {
   const asked = [];
@@ -36,7 +36,8 @@ test.for([
   ["fish", { ".config/fish/config.fish": `echo Hello\nif status is-interactive\n${posixProfile}end\n` }],
 ] as const)(
   "Node and variables are found through a noisy %s profile",
-  async ([shell, files], { box, model, sshd, view }) => {
+  async ([shell, files], { box, model, sshd, view, skip }) => {
+    skip(!toolPath(shell), `${shell} is not installed.`);
     withOldNode(box, sshd);
     sshd.env.SHELL = toolPath(shell);
     writeFileSync(join(sshd.home, ".profile"), ". ~/.bashrc\n", { flag: "a" });

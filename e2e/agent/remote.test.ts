@@ -55,6 +55,7 @@ test("the first connect copies the agent over, and sessions and terminals work t
   expect(statSync(sshd.daemonFile("")).mode & 0o777).toBe(0o700);
   expect(statSync(sshd.daemonFile("socket")).mode & 0o777).toBe(0o600);
   expect(globSync(".wave/deck/remote/builds/*", { cwd: sshd.home })).toHaveLength(1);
+  expect(globSync(".wave/deck/remote/builds/*/webview", { cwd: sshd.home })).toEqual([]);
   expect(sshd.connections).toBe(1);
 
   // The next agent connects by itself, and the warm host needs no other stage.
@@ -117,7 +118,7 @@ test("a turn outlives the laptop's agent; the daemon then exits, and the result 
   model,
   sshd,
 }) => {
-  sshd.env.WAVE_DAEMON_IDLE_SECONDS = "1";
+  sshd.env.WAVE_DAEMON_IDLE_SECONDS = "3";
   const agent = box.stdio();
   const { chat } = await chatOn(new HostView(agent.client, sshd.alias), sshd);
   const finish = gate();

@@ -9,7 +9,7 @@ export const platform = `${process.platform}-${process.arch}`;
 const TOOLS = "sh bash uname tr mkdir mktemp rm sleep sed tail head tar gzip chmod mv ln".split(" ");
 
 export const toolPath = (name: string): string =>
-  execFileSync("/bin/sh", ["-c", `command -v ${name}`], { encoding: "utf8" }).trim();
+  execFileSync("/bin/sh", ["-c", `command -v ${name} || :`], { encoding: "utf8" }).trim();
 
 /** Leaves the host a PATH without npm, on which Node is too old. */
 export function withOldNode(box: Sandbox, sshd: Sshd): void {

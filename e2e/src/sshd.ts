@@ -10,11 +10,13 @@ import type { Sandbox } from "./harness.ts";
 const SSHD = "/usr/sbin/sshd";
 const SSH = "/usr/bin/ssh";
 
+export const canInstall = process.getuid?.() === 0 && existsSync("/etc/debian_version");
+
 /** Installs what is missing. Test files run side by side, so they take turns. */
 export function ensureInstalled(programs: Record<string, string>): void {
   const missing = Object.entries(programs).flatMap(([path, name]) => (existsSync(path) ? [] : [name]));
   if (missing.length === 0) return;
-  if (process.getuid?.() !== 0 || !existsSync("/etc/debian_version")) throw new Error(`Install ${missing.join(", ")}.`);
+  if (!canInstall) throw new Error(`Install ${missing.join(", ")}.`);
   const install = `apt-get update && apt-get install -y --no-install-recommends ${missing.join(" ")}`;
   const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
   execFileSync("flock", ["/var/lock/wavedeck-apt", "sh", "-c", install], {

@@ -19,7 +19,7 @@ export function configuredHosts(): string[] {
 
   function hostsIn(path: string): string[] {
     return directivesOf(path, visited).flatMap(([keyword, words]) => {
-      if (keyword === "host") return words.filter((word) => !/^[-!]|[*?\s]|^$/.test(word) && word.length <= 255);
+      if (keyword === "host") return words.filter((word) => !/^[-!]|[*?\s\p{Cc}]|^$/u.test(word) && word.length <= 255);
       return words.flatMap(filesMatching).flatMap(hostsIn);
     });
   }
