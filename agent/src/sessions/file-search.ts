@@ -1,36 +1,49 @@
-import fuzzysort from "fuzzysort";
+import fuzzysort, { type Snapshot } from "fuzzysort";
 import { realFolder } from "../system/folder.ts";
 import { listFiles } from "../system/ripgrep.ts";
 
 const MOST_RESULTS = 30;
 
-/** One listing serves the keystrokes of one search, and is dropped soon after so that new files show up. */
+/** One listing serves the keystrokes of one search, and is dropped after a pause so that new files show up. */
 const LISTING_LIFE_MS = 5000;
-const listings = new Map<string, Promise<string[]>>();
 
-export async function searchFiles(folder: string, query: string, signal: AbortSignal): Promise<string[]> {
-  const paths = await listing(realFolder(folder));
-  signal.throwIfAborted();
-  if (!query)
-    return paths
-      .filter((path) => !/\/./.test(path))
-      .sort()
-      .slice(0, MOST_RESULTS);
-  return fuzzysort.go(query, paths, { limit: MOST_RESULTS, threshold: 0 }).map(({ target }) => target);
+interface Listing {
+  topLevel: string[];
+  /** Builds itself in the background, while the user reaches for the next key. */
+  index: Snapshot;
+  expiry: NodeJS.Timeout;
 }
 
-function listing(cwd: string): Promise<string[]> {
-  let paths = listings.get(cwd);
-  if (!paths) {
-    paths = listFiles(cwd, AbortSignal.timeout(20_000)).then(withFolders);
-    listings.set(cwd, paths);
-    const forget = (): void => {
-      listings.delete(cwd);
-      fuzzysort.cleanup();
+const listings = new Map<string, Promise<Listing>>();
+
+export async function searchFiles(folder: string, query: string, signal: AbortSignal): Promise<string[]> {
+  const cwd = realFolder(folder);
+  const { topLevel, index, expiry } = await listings.getOrInsertComputed(cwd, list);
+  signal.throwIfAborted();
+  if (!query) return topLevel;
+  expiry.refresh();
+  return fuzzysort.go(query, index, { limit: MOST_RESULTS, threshold: 0 }).map(({ target }) => target);
+}
+
+async function list(cwd: string): Promise<Listing> {
+  const forget = (): void => {
+    listings.delete(cwd);
+    fuzzysort.cleanup();
+  };
+  try {
+    const paths = withFolders(await listFiles(cwd, AbortSignal.timeout(20_000)));
+    return {
+      topLevel: paths
+        .filter((path) => !/\/./.test(path))
+        .sort()
+        .slice(0, MOST_RESULTS),
+      index: fuzzysort.snapshot(paths),
+      expiry: setTimeout(forget, LISTING_LIFE_MS).unref(),
     };
-    paths.then(() => setTimeout(forget, LISTING_LIFE_MS).unref(), forget);
+  } catch (error) {
+    forget();
+    throw error;
   }
-  return paths;
 }
 
 function withFolders(files: string[]): string[] {

@@ -1,6 +1,5 @@
 // The other ways in: the library, and ACP in both directions.
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { AcpEditor } from "../acp-editor.ts";
 import { builtAgent, finished, repositoryRoot } from "../harness.ts";
 import { Watcher } from "../watcher.ts";
@@ -64,23 +63,32 @@ export const acp: Suite = async ({ box, model }) => {
     5,
   );
   const [served, hosted, own] = [await edit(), await host(), await Watcher.create(client, { cwd: box.project })];
-  // A pause lets the last turn's batches go, as any pause between a user's messages does.
-  const rested = (turn: () => Promise<unknown>) => () => sleep(100).then(() => timed(turn));
-  const later = await medians(
-    { served: rested(served), hosted: rested(hosted), own: rested(() => own.turn("Hello")) },
-    7,
-  );
-  const row = (work: string, ours: number, name: string, floor: number): Row => ({
+  let arrived = 0;
+  model.otherwise(() => {
+    arrived = performance.now();
+    return ANSWER;
+  });
+  const toRequest = (turn: () => Promise<unknown>) => async (): Promise<number> => {
+    const start = performance.now();
+    await turn();
+    return arrived - start;
+  };
+  const later = await medians({
+    served: toRequest(served),
+    hosted: toRequest(hosted),
+    own: toRequest(() => own.turn("Hello")),
+  });
+  const row = (work: string, ours: number, name: string, floor: number, slack = 0): Row => ({
     work,
     unit: "ms",
     ours,
     floor: measured(name, floor),
-    goal: 2 * floor,
+    goal: Math.max(2 * floor, slack),
   });
   return [
     row("`wavedeck acp`: spawn to the end of the first turn", first.served, "bare agent", first.bare),
-    row("`wavedeck acp`: a later turn", later.served, "our own protocol", later.own),
+    row("`wavedeck acp`: a later message to request", later.served, "our own protocol", later.own, 10),
     row("A hosted agent: new session to the end of the first turn", first.hosted, "that agent alone", first.served),
-    row("A hosted agent: a later turn", later.hosted, "that agent alone", later.served),
+    row("A hosted agent: a later message to request", later.hosted, "that agent alone", later.served, 50),
   ];
 };

@@ -17,7 +17,7 @@ for (const [group, members] of Map.groupBy(chosen, ({ group }) => group)) {
   console.log(tableHead(group));
   for (const { label } of members) {
     // In a process of its own, so that neither its garbage nor its failure reaches the next one.
-    const args = [...process.execArgv, join(import.meta.dirname, "run.ts"), label];
+    const args = [...process.execArgv, "--no-warnings", join(import.meta.dirname, "run.ts"), label];
     if (spawnSync(process.execPath, args, { stdio: "inherit" }).status === 0) continue;
     console.log(failedRow(label));
     process.exitCode = 1;

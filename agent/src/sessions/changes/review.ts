@@ -1,5 +1,6 @@
 import { type FileChange, type Params, ProblemError, type Result } from "@wavedeck/protocol";
 import { sameContent } from "../../git/content.ts";
+import { countLines } from "../../system/line-diff.ts";
 import { stampNow } from "../../transcripts/entries.ts";
 import type { Session } from "../session.ts";
 import { type Hunk, hunksOf, opaqueKind, shown } from "./hunks.ts";
@@ -16,9 +17,6 @@ export const ofTurn = (steps: Step[], turnId: string | undefined): Step[] =>
 const keysOf = (reversal: Reversal, hunks: Hunk[]): string[] =>
   hunks.length > 0 ? hunks.map(({ key }) => key) : [fingerprint(reversal.path, reversal.version)];
 
-const countOf = (hunks: Hunk[], sign: string): number =>
-  hunks.reduce((sum, { lines }) => sum + lines.filter((line) => line.sign === sign).length, 0);
-
 export async function describeChanges(steps: Step[], { reviewed }: Ledger): Promise<FileChange[]> {
   const files: (FileChange & { contents: string })[] = [];
   for await (const reversal of reversalsOf(steps)) {
@@ -28,8 +26,7 @@ export async function describeChanges(steps: Step[], { reviewed }: Ledger): Prom
     files.push({
       path,
       kind: huge || (now && without) ? "modified" : now ? "added" : "deleted",
-      added: countOf(hunks, "+"),
-      removed: countOf(hunks, "-"),
+      ...countLines(hunks),
       opaque: opaqueKind(reversal),
       doubt,
       command: reversal.steps.find(({ uncertain }) => uncertain)?.uncertain,
@@ -92,8 +89,7 @@ export async function diffOf(
     diff: {
       path,
       created: !reversal.huge && !reversal.without,
-      added: countOf(all, "+"),
-      removed: countOf(all, "-"),
+      ...countLines(all),
       hunks: hunks.map((hunk) => shown(hunk, (text) => settings.secrets.mask(text))),
       omitted: room < 0 ? -room : undefined,
     },

@@ -1,35 +1,22 @@
 import type { Diff } from "@wavedeck/protocol";
-import { structuredPatch } from "diff";
+import { countLines, hunksBetween, splitLines } from "../../system/line-diff.ts";
 import type { Secrets } from "../../system/secrets.ts";
 import { clipLine } from "../clip.ts";
 import { LINE_LENGTH } from "./page.ts";
 import type { TextFile } from "./text-file.ts";
 
-/** Comparing takes quadratic time at worst, and every session waits meanwhile. */
-export const DIFF_TIMEOUT_MS = 250;
-
 const SHOWN_LINES = 400;
 const SHOWN_LENGTH = 40_000;
 
-const withLf = (text: string): string => text.replace(/\r\n?/g, "\n");
-
-function hunksOf(before: string, after: string): Diff["hunks"] {
-  const patch = structuredPatch("", "", before, after, "", "", { context: 3, timeout: DIFF_TIMEOUT_MS });
-  if (patch) return patch.hunks;
-  const signed = (sign: string, text: string): string[] =>
-    (text.match(/[^\n]*\n|[^\n]+/g) ?? []).map((line) => sign + line.replace("\n", ""));
-  return [{ oldStart: 1, newStart: 1, lines: [...signed("-", before), ...signed("+", after)] }];
-}
+const linesOf = (text: string): string[] => splitLines(text.replace(/\r\n?/g, "\n"));
 
 export function diffOf(file: Pick<TextFile, "path" | "text" | "bytes">, after: string, secrets: Secrets): Diff {
-  const hunks = hunksOf(withLf(file.text), withLf(after)).map(({ oldStart, newStart, lines }) => ({
-    oldStart,
-    newStart,
-    // A backslash starts the remark that a last line has no line break.
-    lines: lines.filter((line) => !line.startsWith("\\")).map((line) => secrets.mask(line)),
+  const hunks = hunksBetween(linesOf(file.text), linesOf(after)).map(({ oldStart, newStart, lines }) => ({
+    oldStart: oldStart + 1,
+    newStart: newStart + 1,
+    lines: lines.map((line) => secrets.mask(line.endsWith("\n") ? line.slice(0, -1) : line)),
   }));
-  const count = (sign: string): number => hunks.flatMap(({ lines }) => lines).filter((line) => line[0] === sign).length;
-  return { path: file.path, created: !file.bytes, added: count("+"), removed: count("-"), hunks };
+  return { path: file.path, created: !file.bytes, ...countLines(hunks), hunks };
 }
 
 /** The start of a diff, small enough for a transcript. */

@@ -1,6 +1,5 @@
-import { diffArrays } from "diff";
+import { editsBetween } from "../../system/line-diff.ts";
 import { MASK, type Secrets } from "../../system/secrets.ts";
-import { DIFF_TIMEOUT_MS } from "./diff.ts";
 import { Reindenter } from "./indentation.ts";
 import { closestLines, findExact, findReindented, lineNumberAt, type Span } from "./match.ts";
 import { LINE_BREAK } from "./page.ts";
@@ -28,17 +27,14 @@ const LINE_BREAKS = new RegExp(LINE_BREAK, "g");
 const LISTED_MATCHES = 20;
 
 function align(before: string[], after: string[]): NewLine[] {
-  const changes = diffArrays(before, after, { timeout: DIFF_TIMEOUT_MS });
-  if (!changes) return after.map((text, place) => ({ text, place, repeats: false }));
-  let passed = 0;
-  return changes.flatMap(({ value, added, removed }, at): NewLine[] => {
-    if (added) {
-      const first = passed - (changes[at - 1]?.removed ? (changes[at - 1]?.count ?? 0) : 0);
-      const placeOf = (index: number): number => Math.max(0, Math.min(first + index, passed - 1));
-      return value.map((text, index) => ({ text, place: placeOf(index), repeats: false }));
-    }
-    passed += value.length;
-    return removed ? [] : value.map((text, index) => ({ text, place: passed - value.length + index, repeats: true }));
+  const edits = editsBetween(before, after).values();
+  let edit = edits.next().value;
+  /** How far a repeated line's old place lies after its new one. */
+  let shift = 0;
+  return after.map((text, at) => {
+    for (; edit && edit.newEnd <= at; edit = edits.next().value) shift = edit.oldEnd - edit.newEnd;
+    if (!edit || at < edit.newStart) return { text, place: at + shift, repeats: true };
+    return { text, place: Math.max(0, Math.min(at + shift, edit.oldEnd - 1)), repeats: false };
   });
 }
 

@@ -48,12 +48,24 @@ function printOptions(input: GrepInput): string[] {
   ];
 }
 
-/** One thread keeps the files in the order given. */
-async function* linesFrom(files: string[], input: GrepInput, cwd: string, signal: AbortSignal): AsyncGenerator<string> {
-  const options = [...matchOptions(input), ...printOptions(input), "--with-filename", "--threads=1", "--"];
-  for (let first = 0; first < files.length; first += FILES_PER_RUN) {
+function* batches(files: Iterable<string>): Generator<string[]> {
+  const batch: string[] = [];
+  for (const file of files) {
     // Even after `--`, a lone dash would mean standard input.
-    const batch = files.slice(first, first + FILES_PER_RUN).map((file) => (file === "-" ? "./-" : file));
+    if (batch.push(file === "-" ? "./-" : file) === FILES_PER_RUN) yield batch.splice(0);
+  }
+  if (batch.length > 0) yield batch;
+}
+
+/** One thread keeps the files in the order given. */
+async function* linesFrom(
+  files: Iterable<string>,
+  input: GrepInput,
+  cwd: string,
+  signal: AbortSignal,
+): AsyncGenerator<string> {
+  const options = [...matchOptions(input), ...printOptions(input), "--with-filename", "--threads=1", "--"];
+  for (const batch of batches(files)) {
     for await (const lines of ripgrep([...options, ...batch], cwd, "\n", signal)) {
       yield* lines.map((line) => line.replace(/\r$/, ""));
     }

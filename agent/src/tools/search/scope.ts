@@ -43,12 +43,19 @@ export class Scope {
     this.isHidden = context.hiddenFiles();
   }
 
-  /** The folder's files that ripgrep names for `args`, as the model should see them. */
-  async files(args: string[], glob: string | undefined, signal: AbortSignal): Promise<string[]> {
-    const matches = glob ? globTest(this.root, glob) : () => true;
-    const keep = (file: string): boolean => matches(file) && !this.isHidden(join(this.root, file));
-    const files = await findFiles(args, realpathSync.native(this.root), signal, keep);
-    return files.map((file) => shown(this.cwd, join(this.root, file)));
+  /** The folder's files that ripgrep names for `args`, as the model should see them. Each is judged only when it is taken. */
+  async files(args: string[], glob: string | undefined, signal: AbortSignal): Promise<Iterable<string>> {
+    const files = await findFiles(
+      args,
+      realpathSync.native(this.root),
+      signal,
+      glob ? globTest(this.root, glob) : undefined,
+    );
+    return files
+      .values()
+      .map((file) => join(this.root, file))
+      .filter((path) => !this.isHidden(path))
+      .map((path) => shown(this.cwd, path));
   }
 
   /** The root, when it is one file. */

@@ -1,0 +1,90 @@
+import { diffArrays } from "diff";
+
+/** Comparing takes quadratic time at worst, and every session waits meanwhile. */
+const TIMEOUT_MS = 250;
+const CONTEXT = 3;
+
+/** The old lines from `oldStart` up to `oldEnd` give way to the new ones from `newStart` up to `newEnd`. */
+export interface Edit {
+  oldStart: number;
+  oldEnd: number;
+  newStart: number;
+  newEnd: number;
+}
+
+export interface LineHunk {
+  /** Counted from zero. */
+  oldStart: number;
+  newStart: number;
+  /** Each begins with a space, a plus or a minus. */
+  lines: string[];
+}
+
+/** Each line keeps its ending. */
+export const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+
+/** The fewest edits. If finding them takes too long, one that reaches from the first difference to the last. */
+export function editsBetween(old: string[], now: string[]): Edit[] {
+  let [start, oldEnd, newEnd] = [0, old.length, now.length];
+  while (start < oldEnd && start < newEnd && old[start] === now[start]) start++;
+  while (start < oldEnd && start < newEnd && old[oldEnd - 1] === now[newEnd - 1])
+    [oldEnd, newEnd] = [oldEnd - 1, newEnd - 1];
+
+  const edits: Edit[] = [];
+  let [oldStart, newStart] = [start, start];
+  const match = (oldAt: number, newAt: number): void => {
+    if (oldAt > oldStart || newAt > newStart) edits.push({ oldStart, oldEnd: oldAt, newStart, newEnd: newAt });
+    [oldStart, newStart] = [oldAt + 1, newAt + 1];
+  };
+  for (const [oldAt, newAt] of matches(old.slice(start, oldEnd), now.slice(start, newEnd)))
+    match(start + oldAt, start + newAt);
+  match(oldEnd, newEnd);
+  return edits;
+}
+
+/** Lines that only one side has are set aside first. They are most of a large change, and would use up the time. */
+function* matches(old: string[], now: string[]): Generator<[oldAt: number, newAt: number]> {
+  const placesIn = (lines: string[], other: Set<string>): number[] =>
+    [...lines.keys()].filter((at) => other.has(lines[at] as string));
+  const [oldPlaces, newPlaces] = [placesIn(old, new Set(now)), placesIn(now, new Set(old))];
+  const parts = diffArrays(
+    oldPlaces.map((at) => old[at]),
+    newPlaces.map((at) => now[at]),
+    { timeout: TIMEOUT_MS },
+  );
+  let [oldAt, newAt] = [0, 0];
+  for (const { count, added, removed } of parts ?? []) {
+    if (added) newAt += count;
+    else if (removed) oldAt += count;
+    else for (let left = count; left > 0; left--) yield [oldPlaces[oldAt++] as number, newPlaces[newAt++] as number];
+  }
+}
+
+/** The edits with the lines around them, joined where those would touch. */
+export function hunksBetween(old: string[], now: string[]): LineHunk[] {
+  const hunks: LineHunk[] = [];
+  const add = (sign: string, side: string[], from: number, to: number): void => {
+    for (const line of side.slice(from, to)) hunks.at(-1)?.lines.push(sign + line);
+  };
+  const edits = editsBetween(old, now);
+  let bridged = false;
+  for (const [index, { oldStart, oldEnd, newStart, newEnd }] of edits.entries()) {
+    if (!bridged) {
+      const lead = Math.min(CONTEXT, oldStart);
+      hunks.push({ oldStart: oldStart - lead, newStart: newStart - lead, lines: [] });
+      add(" ", old, oldStart - lead, oldStart);
+    }
+    add("-", old, oldStart, oldEnd);
+    add("+", now, newStart, newEnd);
+    const next = edits[index + 1]?.oldStart ?? Number.POSITIVE_INFINITY;
+    bridged = next - oldEnd <= 2 * CONTEXT;
+    add(" ", old, oldEnd, bridged ? next : oldEnd + CONTEXT);
+  }
+  return hunks;
+}
+
+export function countLines(hunks: Pick<LineHunk, "lines">[]): { added: number; removed: number } {
+  const count = (sign: string): number =>
+    hunks.reduce((sum, { lines }) => sum + lines.filter((line) => line[0] === sign).length, 0);
+  return { added: count("+"), removed: count("-") };
+}
