@@ -1,6 +1,6 @@
 import type { MarkdownEntry } from "@wavedeck/protocol";
 import { Settings } from "../../settings/settings.ts";
-import type { Plugin } from "../plugins/plugin.ts";
+import { type Plugin, pluginsOf } from "../plugins/plugin.ts";
 import { loadCatalog, type Malformed } from "./catalog.ts";
 import type { Definition } from "./definitions.ts";
 import { waitsForTrust } from "./grants.ts";
@@ -9,7 +9,7 @@ import { waitsForTrust } from "./grants.ts";
 export async function listMarkdown(cwd: string | undefined, plugins?: readonly Plugin[]): Promise<MarkdownEntry[]> {
   const settings = new Settings(cwd);
   const { secrets } = settings;
-  const loaded = plugins ?? (await import("../plugins/load.ts")).loadPlugins(settings).plugins;
+  const loaded = plugins ?? (await pluginsOf(settings));
   const { skills, agents, rules, overridden, malformed } = await loadCatalog(cwd, loaded);
   const place = ({ kind, name, source, path, plugin }: Definition | Malformed): Omit<MarkdownEntry, "status"> => ({
     ...{ kind, name, source },
