@@ -6,7 +6,7 @@ const flag = z.optional(z.boolean());
 /** Any type is read, so that one which cannot run is listed as such and leaves its neighbours alone. */
 const Hook = z
   .looseObject({
-    type: z.string(),
+    type: z.string().check(z.trim(), z.toLowerCase()),
     command: text,
     args: z.optional(z.array(z.string())),
     shell: text,
