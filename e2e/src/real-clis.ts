@@ -1,4 +1,5 @@
-// Has the real Claude Code, Codex, Gemini CLI and OpenCode each write a conversation, then finds, shows and resumes it:
+// Has the real Claude Code, Codex, Gemini CLI and OpenCode each write a conversation, then finds, shows and resumes it.
+// Those that speak the Agent Client Protocol also run a session of ours:
 //   npm run test:clis -- [SOURCE...]
 import assert from "node:assert/strict";
 import type { AddressInfo } from "node:net";
@@ -7,7 +8,8 @@ import type { HistoryHit, HistoryRef, Item } from "@wavedeck/protocol";
 import { installPeers } from "./bench/peers.ts";
 import { finished, Sandbox } from "./harness.ts";
 import { isolateNetwork } from "./isolate.ts";
-import { startGeminiFront } from "./real-clis/gemini-front.ts";
+import { type Script, startGeminiFront } from "./real-clis/gemini-front.ts";
+import { checkHosted, hostedScript, isHosted } from "./real-clis/hosted.ts";
 import { MORE_PACKAGES, oneTurn, setUp } from "./real-clis/programs.ts";
 import { startScriptedModel } from "./scripted-model.ts";
 
@@ -61,21 +63,34 @@ installPeers(MORE_PACKAGES);
 if (!isolateNetwork())
   throw new Error("This needs a Linux network namespace, which keeps the programs off the internet.");
 const named = process.argv.slice(2);
-const [model, gemini] = [await startScriptedModel(), await startGeminiFront(REPLY)];
-model.otherwise(REPLY);
-for (const [source, command] of Object.entries(oneTurn)) {
-  if (named.length > 0 && !named.includes(source)) continue;
+let script: Script = () => ({});
+const [model, gemini] = [await startScriptedModel(), await startGeminiFront((request) => script(request))];
+model.otherwise((request) => script(request));
+
+async function attempt(source: string, claim: string, run: (box: Sandbox) => Promise<void>): Promise<void> {
   const box = new Sandbox();
   try {
     setUp(box, model.url, `http://127.0.0.1:${(gemini.address() as AddressInfo).port}`);
-    await check(box, command, source);
-    console.log(`ok    ${source}: listed, found, shown and resumed`);
+    await run(box);
+    console.log(`ok    ${source}: ${claim}`);
   } catch (error) {
     process.exitCode = 1;
     console.log(`FAIL  ${source}: ${(error as Error).message}`);
   } finally {
     await box.dispose();
   }
+}
+
+for (const [source, command] of Object.entries(oneTurn)) {
+  if (named.length > 0 && !named.includes(source)) continue;
+  if (isHosted(source)) {
+    await attempt(source, "hosted for a turn with approvals, and resumed in place from History", (box) => {
+      script = hostedScript(source, box.project);
+      return checkHosted(box, source);
+    });
+  }
+  script = () => ({ text: REPLY });
+  await attempt(source, "listed, found, shown and resumed", (box) => check(box, command, source));
 }
 await model.close();
 gemini.close();

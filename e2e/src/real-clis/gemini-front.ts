@@ -1,13 +1,28 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
-import { text } from "node:stream/consumers";
+import { json } from "node:stream/consumers";
+import type { ReplyStep, SeenMessage, SeenRequest } from "../scripted-model/steps.ts";
 
-/** The scripted model does not speak Gemini's format. This says one thing in it, to whatever is asked. */
-export async function startGeminiFront(reply: string): Promise<Server> {
+export type Script = (request: Pick<SeenRequest, "body" | "messages">) => Pick<ReplyStep, "calls"> & { text?: string };
+
+interface Content {
+  role: string;
+  parts: { text?: string; functionResponse?: unknown }[];
+}
+
+const messageOf = ({ role, parts }: Content): SeenMessage => ({
+  role: role === "model" ? "assistant" : parts.some((part) => part.functionResponse) ? "tool" : "user",
+  text: parts.map((part) => part.text ?? "").join("\n"),
+});
+
+/** The scripted model does not speak Gemini's format. This follows the same script in it. */
+export async function startGeminiFront(script: Script): Promise<Server> {
   const server = createServer(async (request, response) => {
-    await text(request);
+    const asked = (await json(request)) as { contents?: Content[] };
+    const { text, calls } = script({ body: asked, messages: asked.contents?.map(messageOf) ?? [] });
+    const parts = calls?.map(({ name, input }) => ({ functionCall: { name, args: input } })) ?? [{ text }];
     const body = JSON.stringify({
-      candidates: [{ content: { role: "model", parts: [{ text: reply }] }, finishReason: "STOP" }],
+      candidates: [{ content: { role: "model", parts }, finishReason: "STOP" }],
       usageMetadata: { promptTokenCount: 1, candidatesTokenCount: 1, totalTokenCount: 2 },
     });
     const streams = request.url?.includes("alt=sse");

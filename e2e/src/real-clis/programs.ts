@@ -46,6 +46,7 @@ export function setUp(box: Sandbox, modelUrl: string, geminiUrl: string): void {
     },
     ".config/opencode/opencode.json": {
       model: "mock/scripted-1",
+      permission: { edit: "ask", bash: "ask" },
       provider: {
         mock: {
           npm: "@ai-sdk/openai-compatible",
