@@ -22,7 +22,7 @@ export type AgentOffers = z.infer<typeof AgentOffers>;
 
 export const agentRequests = {
   /** What the agent offered last. If it never ran, it is started to find out, which fails if it is signed out. */
-  "agent/offers": request({ id: text }, AgentOffers),
+  "agent/offers": request({ id: text, cwd: z.optional(text) }, AgentOffers),
   /** Starts the agent to see that it works, and makes it the default for new sessions. */
   "agent/use": request({ id: text }, done),
 };

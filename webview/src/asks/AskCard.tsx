@@ -1,6 +1,6 @@
 import "./asks.css";
-import type { Answer, Ask } from "@wavedeck/protocol";
-import type { KeyboardEvent, MouseEvent, ReactNode } from "react";
+import type { Answer, Ask, Diff } from "@wavedeck/protocol";
+import { Fragment, type KeyboardEvent, type MouseEvent, type ReactNode } from "react";
 import { DiffStat, DiffView } from "../diff/DiffView.tsx";
 import { ShowDiff } from "../ide/slots.tsx";
 import { Markdown } from "../markdown/Markdown.tsx";
@@ -62,13 +62,11 @@ export function AskCard({ session, ask, cwd, others, from, onAnswer }: AskCardPr
             <Scroller label={t.plan}>
               <Markdown text={ask.plan} />
             </Scroller>
-            <Decision askId={ask.id} refusal={t.keepPlanning} onAnswer={onAnswer}>
+            <Decision askId={ask.id} refusal={t.keepPlanning} withoutReason={Boolean(ask.agent)} onAnswer={onAnswer}>
               <Button variant="primary" onClick={() => onAnswer({ type: "approvePlan", mode: "default" })}>
                 {t.approve}
               </Button>
-              <Button onClick={() => onAnswer({ type: "approvePlan", mode: "acceptEdits" })}>
-                {t.approveWithEdits}
-              </Button>
+              {!ask.agent && <Button onClick={() => onAnswer({ type: "approvePlan", mode: "acceptEdits" })}>{t.approveWithEdits}</Button>}
             </Decision>
           </>
         )}
@@ -93,7 +91,7 @@ function Approval({
   onAnswer,
 }: { ask: Extract<Ask, { type: "approval" }> } & Pick<AskCardProps, "cwd" | "onAnswer">): ReactNode {
   const t = useMessages();
-  const { command, diff, rules, path = diff?.path } = ask;
+  const { agent, command, diff, moreDiffs = [], rules, path = diff?.path } = ask;
   const exact = command ?? ask.preview;
   const label = command === undefined ? (ask.reason === "fetch" ? t.address : t.arguments) : t.command;
   const caution = t.reasons[ask.reason];
@@ -101,15 +99,7 @@ function Approval({
     <>
       {ask.subagent && <p className="muted small">{t.fromSubagent(ask.subagent)}</p>}
       {caution && <p className="ask-caution">{caution}</p>}
-      {path && (
-        <p className="line">
-          <code className="ask-path">
-            <Exact text={relativeTo(cwd, path)} />
-          </code>
-          {diff && <DiffStat diff={diff} />}
-          {diff && <ShowDiff diff={diff} applied={false} />}
-        </p>
-      )}
+      {path && <PathLine cwd={cwd} path={path} diff={diff} />}
       {exact !== undefined && (
         <Scroller label={label} className="ask-command">
           <pre>
@@ -118,7 +108,13 @@ function Approval({
         </Scroller>
       )}
       {diff && <DiffView diff={diff} />}
-      <Decision askId={ask.id} refusal={t.refuse} onAnswer={onAnswer}>
+      {moreDiffs.map((other) => (
+        <Fragment key={other.path}>
+          <PathLine cwd={cwd} path={other.path} diff={other} />
+          <DiffView diff={other} />
+        </Fragment>
+      ))}
+      <Decision askId={ask.id} refusal={t.refuse} withoutReason={Boolean(agent)} onAnswer={onAnswer}>
         <Button variant="primary" onClick={() => onAnswer({ type: "once" })}>
           {t.once}
         </Button>
@@ -126,7 +122,7 @@ function Approval({
       </Decision>
       {rules.length > 0 && (
         <p className="ask-rules muted small">
-          {t.alwaysMeans}{" "}
+          {agent ? t.alwaysTells(agent) : t.alwaysMeans}{" "}
           <code>
             <Exact text={rules.join(", ")} />
           </code>
@@ -134,4 +130,16 @@ function Approval({
       )}
     </>
   );
+}
+
+function PathLine({ cwd, path, diff }: { cwd: string; path: string; diff?: Diff }): ReactNode {
+  return (
+        <p className="line">
+          <code className="ask-path">
+            <Exact text={relativeTo(cwd, path)} />
+          </code>
+          {diff && <DiffStat diff={diff} />}
+          {diff && <ShowDiff diff={diff} applied={false} />}
+        </p>
+      );
 }

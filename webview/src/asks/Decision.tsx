@@ -8,12 +8,14 @@ interface DecisionProps {
   askId: string;
   /** What saying no is called here. */
   refusal: string;
+  /** A hosted agent cannot be told why. */
+  withoutReason?: boolean;
   onAnswer(answer: Answer): void;
   /** The ways to say yes. */
   children: ReactNode;
 }
 
-export function Decision({ askId, refusal, onAnswer, children }: DecisionProps): ReactNode {
+export function Decision({ askId, refusal, withoutReason, onAnswer, children }: DecisionProps): ReactNode {
   const t = useMessages();
   const [reason, setReason] = useReply(askId, "");
   return (
@@ -27,14 +29,14 @@ export function Decision({ askId, refusal, onAnswer, children }: DecisionProps):
         }}
       >
         <Button type="submit">{refusal}</Button>
-        <input
+        {!withoutReason && <input
           className="input"
           aria-label={t.reason}
           placeholder={t.reasonPlaceholder}
           autoComplete="off"
           value={reason}
           onChange={(event) => setReason(event.target.value)}
-        />
+        />}
       </form>
     </div>
   );

@@ -3,6 +3,7 @@ import "./chat.css";
 import type { Problem } from "@wavedeck/protocol";
 import { type PrimitiveAtom, useAtom, useAtomValue } from "jotai";
 import { type KeyboardEvent, type ReactNode, type Ref, useEffect, useMemo, useRef, useState } from "react";
+import { AgentControls, AgentNotice } from "../agents/entry.ts";
 import { focusAsk } from "../asks/focus.ts";
 import { Composer } from "../composer/Composer.tsx";
 import { ConnectScreen } from "../connect/ConnectScreen.tsx";
@@ -41,7 +42,7 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
   const t = useMessages();
   const { host } = address;
   const chat = useChat(address);
-  const { session, state, setup, draft, cwd, blocker } = chat;
+  const { session, state, setup, draft, cwd, agent, blocker } = chat;
   const field = useRef<HTMLTextAreaElement>(null);
   const transcript = useRef<TranscriptHandle>(null);
   const [pickingModel, setPickingModel] = useState(false);
@@ -78,7 +79,7 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
       command();
     } else {
       includeActiveFile(address);
-      chat.send(steer && busy);
+      chat.send(steer && busy && !agent);
       transcript.current?.scrollToEnd();
     }
   };
@@ -122,12 +123,14 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
         {session && <Failure problemAtom={session.actionProblemAtom} />}
         <Failure problemAtom={draft.problemAtom} />
         {session && state && blocker && <Blocked session={session} blocker={blocker} />}
+        {agent && !session && <AgentNotice agent={agent} />}
         <Composer
           host={host}
           draft={draft}
           cwd={cwd}
           sessionId={address.sessionId}
           providers={providers}
+          agent={agent}
           field={field}
           blocked={blocker && t.blocked[blocker]}
           busy={busy}
@@ -135,12 +138,17 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
           onStop={stop}
           chips={<ActiveFileChip address={address} />}
         >
-          {known && (
+          {agent && (
+            <AgentControls agent={agent} disabled={blocker !== undefined} onMode={(agentMode) => chat.choose({ agentMode })} />
+          )}
+          {known && !agent && (
             <ModePicker value={chat.mode} disabled={blocker !== undefined} onChange={(mode) => chat.choose({ mode })} />
           )}
           {known && (
             <ModelPicker
               providers={providers}
+              agents={setup?.agents ?? []}
+              agent={agent}
               value={chat.model}
               onChange={(model) => chat.choose({ model })}
               open={pickingModel}
@@ -149,7 +157,7 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
             />
           )}
           <span className="grow" />
-          {state && <ContextMeter context={state.context} usage={state.usage} />}
+          {state && (!agent || state.context.limit > 0) && <ContextMeter context={state.context} usage={state.usage} />}
         </Composer>
       </div>
     </div>

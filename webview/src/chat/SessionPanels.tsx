@@ -67,7 +67,7 @@ export function SessionPanels({ session, state, draft, focusComposer }: SessionP
                 key={queued.id}
                 queued={queued}
                 busy={isBusy(state)}
-                onSteer={() => act("queue/steer", { id: queued.id })}
+                onSteer={state.agent && isBusy(state) ? undefined : () => act("queue/steer", { id: queued.id })}
                 onTakeBack={() => takeBack(queued.id)}
               />
             ))}
@@ -129,7 +129,8 @@ function JobLine({ job, onStop }: { job: Job; onStop(): void }): ReactNode {
 interface QueuedLineProps {
   queued: Queued;
   busy: boolean;
-  onSteer(): void;
+  /** A hosted agent takes no message while it works. */
+  onSteer?(): void;
   onTakeBack(): void;
 }
 
@@ -143,7 +144,7 @@ function QueuedLine({ queued, busy, onSteer, onTakeBack }: QueuedLineProps): Rea
       <span className="grow truncate" title={preview}>
         {preview}
       </span>
-      {busy && queued.steer ? (
+      {!onSteer ? null : busy && queued.steer ? (
         <span className="muted small">{t.steering}</span>
       ) : (
         <Button variant="link" className="small" title={busy ? t.steerHint : undefined} onClick={onSteer}>

@@ -1,4 +1,4 @@
-import { type ModelRef, type PermissionMode, type Prompt, toProblem } from "@wavedeck/protocol";
+import { agentOf, type ModelRef, type PermissionMode, type Prompt, toProblem } from "@wavedeck/protocol";
 import { atom } from "jotai";
 import { draftOf } from "../composer/draft.ts";
 import { NOTHING_TYPED } from "../composer/prompt.ts";
@@ -14,6 +14,7 @@ export interface Choices {
   cwd?: string;
   model?: ModelRef;
   mode?: PermissionMode;
+  agentMode?: string;
 }
 
 /** A chat before its first message: some choices, and no session yet. */
@@ -22,13 +23,14 @@ class NewChat {
   readonly settingsAtom = atom((get) => {
     // An IDE's chats start in its project, whichever folder was picked last.
     const pickedLast = this.host.ideView ? undefined : get(recentFoldersAtomOf(this.host))?.[0];
-    const { cwd = pickedLast ?? get(this.host.infoAtom)?.folder ?? null, model, mode } = get(this.chosenAtom);
+    const { cwd = pickedLast ?? get(this.host.infoAtom)?.folder ?? null, model, mode, agentMode } = get(this.chosenAtom);
     const setup = get(settingsOf(this.host, cwd).setupAtom);
-    const stillOffered = setup?.providers.some(({ id }) => id === model?.provider);
+    const stillOffered = setup?.providers.some(({ id }) => id === model?.provider) || setup?.agents.some(({ id }) => id === agentOf(model));
     return {
       cwd,
       model: (stillOffered ? model : setup?.model) ?? null,
       mode: mode ?? setup?.mode ?? "default",
+      agentMode,
     };
   });
   starting = false;
@@ -38,7 +40,11 @@ class NewChat {
   constructor(private readonly host: Host) {}
 
   choose(choices: Choices): void {
+    const before = store.get(this.settingsAtom).model;
     store.set(this.chosenAtom, (chosen) => ({ ...chosen, ...choices }));
+    // One agent's mode means nothing to the next.
+    if (store.get(this.settingsAtom).model?.provider !== before?.provider)
+      store.set(this.chosenAtom, (chosen) => ({ ...chosen, agentMode: undefined }));
     if (choices.cwd) void refreshRecentFolders(this.host);
   }
 
@@ -60,10 +66,10 @@ class NewChat {
   private async deliver(id: string, prompt: Prompt): Promise<string> {
     const { cwd, model } = store.get(this.settingsAtom);
     // Only what the user picked is pinned. Otherwise the session follows the defaults as they change.
-    const { model: picked, mode } = store.get(this.chosenAtom);
+    const { model: picked, mode, agentMode } = store.get(this.chosenAtom);
     const placement = placementOf(this.host, cwd ?? "");
     const worktree = await placement.worktree();
-    const settings = { cwd: cwd ?? "", model: picked === model ? picked : undefined, mode, worktree };
+    const settings = { cwd: cwd ?? "", model: picked === model ? picked : undefined, mode, agentMode, worktree };
     // A worktree is costly to make, so it also serves a message that was reworded after a failure.
     const key = JSON.stringify([worktree ? null : id, settings]);
     const retried = this.attempt?.key === key ? this.attempt : undefined;

@@ -1,6 +1,7 @@
 import type { ModelRef, PermissionMode, SessionState, Setup } from "@wavedeck/protocol";
 import { atom, useAtomValue } from "jotai";
 import { useEffect, useLayoutEffect } from "react";
+import { type HostedAgent, useAgent } from "../agents/useAgent.ts";
 import { type Draft, draftOf } from "../composer/draft.ts";
 import type { ChatAddress } from "../navigation/navigation.ts";
 import { useAway } from "../rpc/remotes.ts";
@@ -20,6 +21,7 @@ export interface ChatModel {
   cwd: string | null;
   model: ModelRef | null;
   mode: PermissionMode;
+  agent: HostedAgent | undefined;
   blocker: Blocker | undefined;
   choose(choices: Choices): void;
   send(steer: boolean): void;
@@ -44,6 +46,7 @@ export function useChat(address: ChatAddress): ChatModel {
   useEffect(() => {
     draft.dropIfDelivered((id) => Boolean(session?.rows.get(id) ?? state?.queue.some((queued) => queued.id === id)));
   }, [draft, session, state]);
+  const agent = useAgent(host, { cwd, model, state, agentMode: settings.agentMode, setup });
   const away = useAway(host);
 
   const findBlocker = (): Blocker | undefined => {
@@ -63,6 +66,7 @@ export function useChat(address: ChatAddress): ChatModel {
     cwd,
     model,
     mode,
+    agent,
     blocker: findBlocker(),
     choose: (choices) => void (session ? session.act("session/configure", choices) : newChat.choose(choices)),
     send(steer) {

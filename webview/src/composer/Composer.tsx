@@ -3,6 +3,7 @@ import type { Provider } from "@wavedeck/protocol";
 import { useAtomValue } from "jotai";
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, type RefObject, useRef, useState } from "react";
 import { flushSync } from "react-dom";
+import type { HostedAgent } from "../agents/useAgent.ts";
 import { AttachmentChip, FileChip } from "../attachments/Attachments.tsx";
 import type { Host } from "../rpc/host.ts";
 import { IconButton } from "../ui/Button.tsx";
@@ -26,6 +27,7 @@ interface ComposerProps {
   cwd: string | null;
   sessionId: string | null;
   providers: Provider[];
+  agent?: HostedAgent;
   field: RefObject<HTMLTextAreaElement | null>;
   /** Why nothing can be written. */
   blocked?: string;
@@ -44,6 +46,7 @@ export function Composer({
   cwd,
   sessionId,
   providers,
+  agent,
   field,
   blocked,
   busy,
@@ -57,6 +60,7 @@ export function Composer({
   const uploading = useAtomValue(draft.uploadsAtom) > 0;
   const [caret, setCaret] = useState(0);
   const { text } = typed;
+  const whileBusy = agent ? t.placeholderWhileHosted : t.placeholderWhileBusy(STEER_KEYS);
   const sendable = blocked === undefined && !uploading && isSendable(typed);
 
   const replaceText = (next: string, nextCaret = next.length, files: string[] = []): void => {
@@ -116,7 +120,7 @@ export function Composer({
           ref={field}
           rows={2}
           aria-label={t.message}
-          placeholder={blocked ?? (busy ? t.placeholderWhileBusy(STEER_KEYS) : t.placeholder)}
+          placeholder={blocked ?? (busy ? whileBusy : t.placeholder)}
           disabled={blocked !== undefined}
           spellCheck={false}
           value={text}

@@ -2,6 +2,7 @@ import "./connect.css";
 import { type Preset, type Provider, type ProviderDraft, presets, type Setup } from "@wavedeck/protocol";
 import { useAtomValue } from "jotai";
 import { type ReactNode, useState } from "react";
+import { AgentList } from "../agents/entry.ts";
 import { CopyProviders } from "../hosts/entry.tsx";
 import type { Host } from "../rpc/host.ts";
 import { openLogin } from "../settings/open.ts";
@@ -88,6 +89,7 @@ function Catalog({ host, setup, onPick }: { host: Host; setup: Setup; onPick(sta
         t.foundInEnvironment,
         setup.providers.filter(({ saved }) => !saved),
       )}
+      {setup.agents.length > 0 && <AgentList host={host} setup={setup} />}
       {offered(
         t.hosted,
         presets.filter(({ keyVariables }) => keyVariables.length > 0),

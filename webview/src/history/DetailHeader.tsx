@@ -78,9 +78,15 @@ export function Actions({ host, session, detail, actions }: DetailHeaderProps): 
   const ours = source === "wavedeck";
   return (
     <>
-      <Button variant="primary" aria-keyshortcuts="C" onClick={actions.continueHere}>
-        {ours ? t.open : t.continueHere}
-      </Button>
+      {actions.resumeHere ? (
+        <Button variant="primary" title={t.resumeHereHint(historySourceNames[source])} onClick={actions.resumeHere}>
+          {t.resumeHere}
+        </Button>
+      ) : (
+        <Button variant="primary" aria-keyshortcuts="C" onClick={actions.continueHere}>
+          {ours ? t.open : t.continueHere}
+        </Button>
+      )}
       {!ours && (
         <Button icon="terminal" disabled={!resume} title={resume?.join(" ") ?? t.cannotResume} onClick={actions.resume}>
           <span className="history-long truncate">{t.resumeIn(historySourceNames[source])}</span>

@@ -5,7 +5,9 @@ import {
   ProblemError,
   type Recipient,
 } from "@wavedeck/protocol";
+import { useAtomValue } from "jotai";
 import { type ReactNode, useState } from "react";
+import { setupAtomOf } from "../connect/setup.ts";
 import { openChat } from "../navigation/navigation.ts";
 import { useActions } from "../rpc/hooks.ts";
 import type { Host } from "../rpc/host.ts";
@@ -15,6 +17,8 @@ import { ContinueDialog, SummaryDialog } from "./ConsentDialogs.tsx";
 export interface DetailActions {
   /** In the original program, in the terminal at hand. A session of ours simply opens. */
   resume(): void;
+  /** In our window, on the original program. Absent unless that is installed as an agent and the folder is there. */
+  resumeHere?(): void;
   resumeInSystem(): void;
   openShell(): void;
   continueHere(): void;
@@ -57,7 +61,15 @@ export function useDetailActions(
       ? host.request("history/resume", { ...ref, terminal: "ide" })
       : openTerminal(host, session.title, { resume: ref });
 
+  const hostable = useAtomValue(setupAtomOf(host))?.agents.some(({ id }) => id === session.source);
+  const resumeHere = (): void =>
+    run("start", async (signal) => {
+      const { sessionId } = await host.request("history/continue", { ...ref, cwd: session.cwd ?? "", inPlace: true });
+      if (!signal.aborted) openChat({ host, sessionId });
+    });
+
   return {
+    resumeHere: !open && hostable && session.resume && detail?.folderExists ? resumeHere : undefined,
     resume: open || (() => start(resume)),
     resumeInSystem: () => start(() => host.request("history/resume", { ...ref, terminal: "system" })),
     openShell: () => start(() => openTerminal(host, undefined, { cwd: session.cwd ?? undefined })),

@@ -5,18 +5,25 @@ import { Icon } from "../ui/Icon.tsx";
 import { Menu, MenuChoices } from "../ui/Menu.tsx";
 import { useMessages } from "./messages.ts";
 
-export function ModePicker({
+interface ModeProps<Mode> {
+  value: Mode;
+  disabled: boolean;
+  onChange(mode: Mode): void;
+}
+
+export function ModePicker(props: ModeProps<PermissionMode>): ReactNode {
+  const t = useMessages();
+  return <ModeMenu {...props} choices={permissionModes.map((mode) => ({ value: mode, ...t.modes[mode] }))} />;
+}
+
+export function ModeMenu<Mode extends string>({
   value,
+  choices,
   disabled,
   onChange,
-}: {
-  value: PermissionMode;
-  disabled: boolean;
-  onChange(mode: PermissionMode): void;
-}): ReactNode {
+}: ModeProps<Mode> & { choices: { value: Mode; label: string; description?: string }[] }): ReactNode {
   const t = useMessages();
-  const name = t.modes[value].label;
-  const choices = permissionModes.map((mode) => ({ value: mode, ...t.modes[mode] }));
+  const name = choices.find((choice) => choice.value === value)?.label ?? value;
   return (
     <Menu
       trigger={

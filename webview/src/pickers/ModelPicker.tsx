@@ -1,6 +1,7 @@
 import "./pickers.css";
-import type { ModelRef, Provider } from "@wavedeck/protocol";
+import { AGENTS_OWN_MODEL, type AgentInfo, agentProvider, type ModelRef, type Provider } from "@wavedeck/protocol";
 import { type ReactNode, useState } from "react";
+import type { HostedAgent } from "../agents/useAgent.ts";
 import { openModels } from "../settings/open.ts";
 import { Button } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
@@ -10,6 +11,9 @@ import { useMessages } from "./messages.ts";
 
 interface ModelChoice {
   providers: Provider[];
+  agents: AgentInfo[];
+  /** The agent that `value` stands for, if any. */
+  agent?: HostedAgent;
   value: ModelRef | null;
   onChange(model: ModelRef): void;
 }
@@ -20,10 +24,11 @@ interface ModelPickerProps extends ModelChoice {
   returnFocus(): void;
 }
 
-export function ModelPicker({ providers, value, onChange, ...popup }: ModelPickerProps): ReactNode {
+export function ModelPicker({ providers, agents, agent, value, onChange, ...popup }: ModelPickerProps): ReactNode {
   const t = useMessages();
-  const providerName = providers.find(({ id }) => id === value?.provider)?.name ?? value?.provider;
-  const current = value ? `${value.model} · ${providerName}` : t.noModel;
+  const providerName = agent?.name ?? providers.find(({ id }) => id === value?.provider)?.name ?? value?.provider;
+  const agentAlone = value?.model === AGENTS_OWN_MODEL && agent?.name;
+  const current = agentAlone || (value ? `${value.model} · ${providerName}` : t.noModel);
   const choose = (model: ModelRef): void => {
     onChange(model);
     popup.onOpenChange(false);
@@ -40,7 +45,7 @@ export function ModelPicker({ providers, value, onChange, ...popup }: ModelPicke
         </Button>
       }
     >
-      <ModelSearch providers={providers} value={value} onChange={choose} />
+      <ModelSearch providers={providers} agents={agents} agent={agent} value={value} onChange={choose} />
       <hr />
       <Button variant="quiet" icon="cloud" onClick={openModels}>
         {t.manage}
@@ -49,22 +54,24 @@ export function ModelPicker({ providers, value, onChange, ...popup }: ModelPicke
   );
 }
 
-function ModelSearch({ providers, value, onChange }: ModelChoice): ReactNode {
+function ModelSearch({ providers, agents, agent, value, onChange }: ModelChoice): ReactNode {
   const t = useMessages();
   const [query, setQuery] = useState("");
   const words = query.toLowerCase().split(/\s+/);
-  const options = providers
-    .flatMap((provider) =>
-      provider.models.map(
-        ({ id }): Option => ({
-          key: `${provider.id}/${id}`,
-          label: id,
-          hint: provider.name,
-          icon: provider.id === value?.provider && id === value.model ? "check" : null,
-          pick: () => onChange({ provider: provider.id, model: id }),
-        }),
-      ),
-    )
+  const option = (provider: string, model: string, label: string, hint: string): Option => ({
+    key: `${provider}/${model}`,
+    label,
+    hint,
+    icon: provider === value?.provider && model === value.model ? "check" : null,
+    pick: () => onChange({ provider, model }),
+  });
+  const options = [
+    ...agents.map(({ id, name }) => option(agentProvider(id), AGENTS_OWN_MODEL, name, t.agent)),
+    ...(agent?.offers?.models ?? [])
+      .filter(({ id }) => id !== AGENTS_OWN_MODEL)
+      .map(({ id, name }) => option(value?.provider ?? "", id, name, agent?.name ?? "")),
+    ...providers.flatMap(({ id: provider, name, models }) => models.map(({ id }) => option(provider, id, id, name))),
+  ]
     .filter(({ label, hint }) => words.every((word) => `${label} ${hint}`.toLowerCase().includes(word)));
   const current = options.findIndex(({ icon }) => icon);
   const control = useOptions(options, query, query ? 0 : Math.max(current, 0));

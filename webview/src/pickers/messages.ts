@@ -4,6 +4,7 @@ export const useMessages = defineMessages({
   en: {
     model: "Model",
     models: "Models",
+    agent: "Agent",
     noModel: "No model",
     filter: "Filter models",
     noMatch: "No model matches.",
@@ -28,6 +29,7 @@ export const useMessages = defineMessages({
   "zh-CN": {
     model: "模型",
     models: "模型列表",
+    agent: "智能体",
     noModel: "未选模型",
     filter: "筛选模型",
     noMatch: "没有匹配的模型。",

@@ -1,4 +1,4 @@
-import type { ModelRef } from "@wavedeck/protocol";
+import { agentOf, type ModelRef } from "@wavedeck/protocol";
 import type { ReactNode } from "react";
 import { ConnectScreen } from "../connect/ConnectScreen.tsx";
 import { type Field, Form } from "./Form.tsx";
@@ -34,7 +34,7 @@ export function ModelsSection({ settings, view }: SectionProps): ReactNode {
   ];
   return (
     <>
-      {providers.length > 0 && (
+      {providers.length > 0 && !agentOf(current) && (
         <Group title={t.models}>
           <Form settings={settings} view={view} fields={fields} quiet />
         </Group>

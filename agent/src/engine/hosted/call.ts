@@ -47,17 +47,18 @@ export class HostedCall {
     return this.changes.length > 0 || ["edit", "delete", "move"].includes(this.reported.kind ?? "") ? this.paths : [];
   }
 
-  /** The command line, where the agent gave it as such. A title is only words about it. */
-  get command(): string | undefined {
+  /** The command line, where the agent gave it as such. A title may be that too, or only words about it. */
+  private get command(): string | undefined {
     if (this.reported.kind !== "execute") return undefined;
     const { command } = this.raw;
     if (!Array.isArray(command)) return this.argument("command", "cmd");
     return command.length === 3 && /^-l?c$/.test(command[1]) ? String(command[2]) : undefined;
   }
 
-  /** Our rules judge a command as if it began in the session's folder. */
-  get runsElsewhere(): boolean {
-    return resolvePath(this.cwd, this.argument("cwd", "workdir", "dir_path", "directory") ?? ".") !== this.cwd;
+  /** Whether we know the command line, and that it begins in the session's folder, as our rules assume. */
+  get isPlainCommand(): boolean {
+    const folder = this.argument("cwd", "workdir", "dir_path", "directory") ?? ".";
+    return this.command !== undefined && resolvePath(this.cwd, folder) === this.cwd;
   }
 
   get plan(): string | undefined {
@@ -66,14 +67,14 @@ export class HostedCall {
 
   get accesses(): Access[] {
     const { command, written } = this;
-    if (command !== undefined) return [{ kind: "command", command }];
+    if (this.reported.kind === "execute") return [{ kind: "command", command: command ?? this.title }];
     if (written.length > 0) return written.map((path) => ({ kind: "write", path }));
     return ["read", "search"].includes(this.reported.kind ?? "")
       ? this.paths.map((path) => ({ kind: "read", path }))
       : [];
   }
 
-  get title(): string {
+  private get title(): string {
     return this.reported.title ?? "";
   }
 

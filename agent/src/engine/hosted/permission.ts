@@ -20,8 +20,9 @@ export async function verdictOn(call: HostedCall, turn: Turn): Promise<Verdict> 
   const verdict = strictest(await Promise.all(judged.map((access) => judge(call.tool.name, access, policy))));
   if (verdict.decision !== "allow" || policy.mode === "bypassPermissions") return verdict;
   // An agent that asks before it reads has a rule of its own, which ours must not loosen.
-  const described = judged.every(({ kind }) => kind === "write" || (kind === "command" && !call.runsElsewhere));
-  return described ? verdict : ask("command");
+  const described = judged.every(({ kind }) => kind === "write" || (kind === "command" && call.isPlainCommand));
+  if (described) return verdict;
+  return policy.mode === "dontAsk" ? { decision: "deny", message: "Nobody is asked in dontAsk mode." } : ask("command");
 }
 
 export function askFor(
