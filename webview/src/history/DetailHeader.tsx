@@ -94,6 +94,7 @@ export function Actions({ host, session, detail, actions }: DetailHeaderProps): 
         </Button>
       )}
       <Menu trigger={<IconButton icon="more" label={t.moreActions} />}>
+        {actions.resumeHere && <MenuItem icon="branch" label={t.continueCopy} onSelect={actions.continueHere} />}
         {resume && !host.name && detail?.systemTerminal && (
           <MenuItem icon="terminal" label={t.systemTerminal} onSelect={actions.resumeInSystem} />
         )}

@@ -1,14 +1,11 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type * as acp from "@agentclientprotocol/sdk";
 import { AGENTS_OWN_MODEL, type AgentOffers, ProblemError, toProblem } from "@wavedeck/protocol";
 import type { Secrets } from "../../system/secrets.ts";
-import { modeSelector, rememberedOffers, rememberOffers, type Selector, selectorIn } from "./offers.ts";
+import { rememberedOffers, rememberOffers } from "./offers.ts";
 import { AgentProgram, type Launch } from "./program.ts";
+import { type Selector, selectorsIn } from "./selectors.ts";
 
 const TURN_SILENCE_SECONDS = 600;
-/** Gemini CLI answers a load first and replays the history afterwards, though the protocol says otherwise. */
-const REPLAY_QUIET_MS = 200;
-const MOST_REPLAY_MS = 10_000;
 
 /** Takes what the agent says and asks during one prompt. */
 export interface Audience {
@@ -58,25 +55,18 @@ export class Conversation {
       }
     }
     const created = await program.request("session/new", { cwd: program.launch.cwd, mcpServers: [] });
+    if (typeof created.sessionId !== "string") throw program.fail("agentFailed", "began a session that has no id");
     this.opened(created.sessionId, created);
     return refusal;
   }
 
-  async setMode(id: string): Promise<void> {
-    const { mode } = this;
-    if (mode?.current === id) return;
-    this.assertOffered("mode", id, mode);
-    if (mode.configId) await this.configure(mode.configId, id);
-    else await this.program.request("session/set_mode", { sessionId: this.id, modeId: id });
-    mode.current = id;
+  setMode(id: string): Promise<void> {
+    return this.select("mode", id);
   }
 
   async setModel(wanted: string): Promise<void> {
-    const { model } = this;
     const id = wanted === AGENTS_OWN_MODEL ? this.initial.model : wanted;
-    if (id === undefined || model?.current === id) return;
-    this.assertOffered("model", id, model);
-    await this.configure(model.configId ?? "", id);
+    if (id !== undefined) await this.select("model", id);
   }
 
   async prompt(prompt: acp.ContentBlock[], audience: Audience): Promise<acp.StopReason> {
@@ -96,18 +86,12 @@ export class Conversation {
     const method = sessionCapabilities?.resume ? "session/resume" : loadSession && "session/load";
     if (!method) return false;
     this.opened(sessionId, await program.request(method, { sessionId, cwd: program.launch.cwd, mcpServers: [] }));
-    const latest = performance.now() + MOST_REPLAY_MS;
-    for (let heard = 0; method === "session/load" && heard !== program.lastHeard && performance.now() < latest; ) {
-      heard = program.lastHeard;
-      await sleep(REPLAY_QUIET_MS);
-    }
     return true;
   }
 
-  private opened(id: string, answer: acp.LoadSessionResponse | null): void {
+  private opened(id: string, answer: object): void {
     this.id = id;
-    this.mode = answer?.modes ? modeSelector(answer.modes) : undefined;
-    this.takeOptions(answer?.configOptions);
+    this.takeSelectors(answer);
     this.initial = { mode: this.mode?.current, model: this.model?.current };
     this.offersChanged();
   }
@@ -119,7 +103,7 @@ export class Conversation {
         this.offersChanged();
         break;
       case "config_option_update":
-        this.takeOptions(update.configOptions);
+        this.takeSelectors(update);
         this.offersChanged();
         break;
       case "current_mode_update":
@@ -135,14 +119,28 @@ export class Conversation {
     }
   }
 
-  private takeOptions(options: acp.SessionConfigOption[] | null | undefined): void {
-    this.mode = selectorIn(options, "mode") ?? this.mode;
-    this.model = selectorIn(options, "model") ?? this.model;
+  private takeSelectors(answer: object): void {
+    const { mode = this.mode, model = this.model } = selectorsIn(answer);
+    Object.assign(this, { mode, model });
   }
 
-  private async configure(configId: string, value: string): Promise<void> {
-    const answer = await this.program.request("session/set_config_option", { sessionId: this.id, configId, value });
-    this.takeOptions(answer?.configOptions);
+  private async select(kind: "mode" | "model", id: string): Promise<void> {
+    const { program, id: sessionId, [kind]: selector } = this;
+    if (selector?.current === id) return;
+    if (!selector?.choices.some((choice) => choice.id === id)) {
+      const ids = selector?.choices.slice(0, 30).map((choice) => choice.id);
+      const offered = ids ? `It offers: ${ids.join(", ")}.` : `It offers no choice of ${kind}s.`;
+      throw new ProblemError("invalid", `${program.launch.agent.name} has no ${kind} "${id}". ${offered}`);
+    }
+    const { configId } = selector;
+    const answer = await (configId
+      ? program.request("session/set_config_option", { sessionId, configId, value: id })
+      : kind === "mode"
+        ? program.request("session/set_mode", { sessionId, modeId: id })
+        : program.request("session/set_model", { sessionId, modelId: id }));
+    selector.current = id;
+    this.takeSelectors(answer);
+    this.offersChanged();
   }
 
   private offersChanged(): void {
@@ -158,12 +156,5 @@ export class Conversation {
     };
     rememberOffers(id, this.offers);
     this.onChange();
-  }
-
-  private assertOffered(kind: "mode" | "model", id: string, selector: Selector | undefined): asserts selector {
-    if (selector?.choices.some((choice) => choice.id === id)) return;
-    const ids = selector?.choices.slice(0, 30).map((choice) => choice.id);
-    const offered = ids ? `It offers: ${ids.join(", ")}.` : `It offers no choice of ${kind}s.`;
-    throw new ProblemError("invalid", `${this.program.launch.agent.name} has no ${kind} "${id}". ${offered}`);
   }
 }

@@ -164,15 +164,17 @@ export class AgentHost {
     turn.signal.throwIfAborted();
     turn.signal.addEventListener("abort", stop);
     const modeBefore = conversation.mode?.current;
-    let reason: StopReason | undefined;
+    let reason: StopReason;
+    let answered = false;
     try {
       reason = await conversation.prompt(blocks, scribe);
+      answered = true;
     } finally {
       turn.signal.removeEventListener("abort", stop);
       clearTimeout(grace);
       // Nothing may go on writing files after the last checkpoint.
-      if (!reason) await this.end();
-      await scribe.finish(reason !== undefined && reason !== "cancelled");
+      if (!answered) await this.end();
+      await scribe.finish(answered && !turn.signal.aborted);
       const mode = conversation.mode?.current;
       if (mode !== modeBefore && this.keeper.runsOn(model)) await this.keeper.save({ agentMode: mode });
     }

@@ -2,6 +2,7 @@ import { setImmediate as nextTick } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import * as acp from "@agentclientprotocol/sdk";
 import { type ProblemCode, ProblemError, toProblem } from "@wavedeck/protocol";
+import { isFields } from "../../models/json.ts";
 import { type AgentDefinition, HOSTED_VARIABLE } from "../../settings/agents.ts";
 import type { Settings } from "../../settings/settings.ts";
 import type { Env } from "../../settings/types.ts";
@@ -14,6 +15,9 @@ const START_SECONDS = 60;
 const KEPT_OUTPUT = 16_000;
 const SHOWN_OUTPUT = 2000;
 const AUTH_REQUIRED = -32000;
+
+type Params = acp.AgentRequestParamsByMethod & { "session/set_model": { sessionId: string; modelId: string } };
+type Answers = acp.AgentRequestResponsesByMethod & { "session/set_model": object };
 
 export interface Launch {
   agent: AgentDefinition;
@@ -38,7 +42,7 @@ export function environmentOf(agent: AgentDefinition, { env, secrets }: Settings
 /** An agent's process and the connection to it. Whatever goes wrong with it becomes a problem that quotes its output. */
 export class AgentProgram {
   capabilities: acp.AgentCapabilities = {};
-  lastHeard = performance.now();
+  private heard = 0;
   private readonly child: Child;
   private readonly connection: acp.ClientConnection;
   private authMethods: acp.AuthMethod[] = [];
@@ -56,9 +60,7 @@ export class AgentProgram {
     };
     this.child.stderr.setEncoding("utf8").on("data", keep);
     const stream = wire(this.child.stdout, this.child.stdin, {
-      message: () => {
-        this.lastHeard = performance.now();
-      },
+      message: () => this.heard++,
       junk: (line) => line && keep(`${line}\n`),
       broken: (cause) => this.fail("agentFailed", cause),
     });
@@ -87,26 +89,27 @@ export class AgentProgram {
       throw this.fail("agentFailed", `speaks version ${protocolVersion} of the protocol, not ${acp.PROTOCOL_VERSION}`);
     }
     this.capabilities = agentCapabilities ?? {};
-    this.authMethods = authMethods ?? [];
+    this.authMethods = Array.isArray(authMethods) ? authMethods : [];
   }
 
   /** Ends the agent if it says nothing for `seconds` on end, not counting the time in which it is `excused`. */
-  async request<M extends acp.AgentRequestMethod>(
+  async request<M extends keyof Params>(
     method: M,
-    params: acp.AgentRequestParamsByMethod[M],
+    params: Params[M],
     { seconds = START_SECONDS, excused = (): boolean => false } = {},
-  ): Promise<acp.AgentRequestResponsesByMethod[M]> {
+  ): Promise<Answers[M]> {
     const limit = this.launch.agent.silenceSeconds ?? seconds;
     // Counted in ticks, as the clock also runs while a laptop sleeps.
     const tick = Math.min(1, limit / 4);
-    let [quiet, heard] = [0, this.lastHeard];
+    let [quiet, heard] = [0, this.heard];
     const watchdog = setInterval(() => {
-      quiet = excused() || heard !== this.lastHeard ? 0 : quiet + tick;
-      heard = this.lastHeard;
+      quiet = excused() || heard !== this.heard ? 0 : quiet + tick;
+      heard = this.heard;
       if (quiet >= limit) this.fail("agentSilent", `said nothing for ${limit} s, and was ended`);
     }, tick * 1000);
     try {
-      return await this.connection.agent.request(method, params);
+      const answer = await this.connection.agent.request<unknown>(method, params);
+      return (isFields(answer) ? answer : {}) as Answers[M];
     } catch (error) {
       throw this.failure ?? this.refusal(error);
     } finally {
@@ -126,7 +129,8 @@ export class AgentProgram {
     return this.child.kill();
   }
 
-  private fail(code: ProblemCode, cause: string): ProblemError {
+  /** Ends the agent. `cause` finishes the sentence that begins with its name. */
+  fail(code: ProblemCode, cause: string): ProblemError {
     this.failure ??= this.problem(code, `${cause}.`);
     this.connection.close(this.failure);
     void this.child.kill();

@@ -9,7 +9,6 @@ const MOST_JUNK = 1024 * 1024;
 export interface WireEvents {
   message(): void;
   junk(line: string): void;
-  /** It finishes the sentence that begins with the agent's name. */
   broken(cause: string): void;
 }
 
