@@ -54,7 +54,6 @@ export async function checkHosted(box: Sandbox, source: keyof typeof tools): Pro
     asks.push(ask);
     await first.client.request("session/answer", { sessionId, askId: ask.id, answer: { type: "once" } });
   }
-  console.log(JSON.stringify([asks, chat.items, chat.state], null, 1)); // DEBUG
   assert.deepEqual(outline(chat), [TASK, "Write done", "Bash done", "Baked."]);
   assert.deepEqual(
     asks.map((ask) => ask.type === "approval" && (ask.command ?? ask.diff?.hunks[0]?.lines[0])),
@@ -69,7 +68,9 @@ export async function checkHosted(box: Sandbox, source: keyof typeof tools): Pro
   await first.kill();
 
   const { client } = box.stdio();
-  const listed: HistorySession[] = JSON.parse((await box.cli(["history", "list", "--source", source, "--json"])).stdout);
+  const listed: HistorySession[] = JSON.parse(
+    (await box.cli(["history", "list", "--source", source, "--json"])).stdout,
+  );
   assert.equal(listed.length, 1, `History lists ${JSON.stringify(listed)}`);
   const ref = { source, id: listed[0]?.id ?? "", cwd: box.project, inPlace: true };
   const resumed = await Watcher.attach(client, (await client.request("history/continue", ref)).sessionId);

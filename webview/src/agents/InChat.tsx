@@ -20,7 +20,11 @@ export function AgentControls({ agent: { name, mode, offers }, disabled, onMode 
   const choices = offers?.modes.map(({ id, name, description }) => ({ value: id, label: name, description })) ?? [];
   return (
     <>
-      <Popup label={t.limits(name)} className="agent-limits" trigger={<IconButton icon="shield" label={t.limits(name)} />}>
+      <Popup
+        label={t.limits(name)}
+        className="agent-limits"
+        trigger={<IconButton icon="shield" label={t.limits(name)} />}
+      >
         <strong>{t.ownTools(name)}</strong>
         <p>{t.notBound}</p>
         <p className="muted">{t.stillHolds}</p>

@@ -1,4 +1,11 @@
-import { type AgentOffers, agentOf, type ModelRef, type Problem, type SessionState, type Setup } from "@wavedeck/protocol";
+import {
+  type AgentOffers,
+  agentOf,
+  type ModelRef,
+  type Problem,
+  type SessionState,
+  type Setup,
+} from "@wavedeck/protocol";
 import { useState } from "react";
 import { useQuery } from "../rpc/hooks.ts";
 import type { Host } from "../rpc/host.ts";

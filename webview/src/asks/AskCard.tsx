@@ -134,12 +134,12 @@ function Approval({
 
 function PathLine({ cwd, path, diff }: { cwd: string; path: string; diff?: Diff }): ReactNode {
   return (
-        <p className="line">
-          <code className="ask-path">
-            <Exact text={relativeTo(cwd, path)} />
-          </code>
-          {diff && <DiffStat diff={diff} />}
-          {diff && <ShowDiff diff={diff} applied={false} />}
-        </p>
-      );
+    <p className="line">
+      <code className="ask-path">
+        <Exact text={relativeTo(cwd, path)} />
+      </code>
+      {diff && <DiffStat diff={diff} />}
+      {diff && <ShowDiff diff={diff} applied={false} />}
+    </p>
+  );
 }

@@ -29,14 +29,16 @@ export function Decision({ askId, refusal, withoutReason, onAnswer, children }: 
         }}
       >
         <Button type="submit">{refusal}</Button>
-        {!withoutReason && <input
-          className="input"
-          aria-label={t.reason}
-          placeholder={t.reasonPlaceholder}
-          autoComplete="off"
-          value={reason}
-          onChange={(event) => setReason(event.target.value)}
-        />}
+        {!withoutReason && (
+          <input
+            className="input"
+            aria-label={t.reason}
+            placeholder={t.reasonPlaceholder}
+            autoComplete="off"
+            value={reason}
+            onChange={(event) => setReason(event.target.value)}
+          />
+        )}
       </form>
     </div>
   );

@@ -139,7 +139,11 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
           chips={<ActiveFileChip address={address} />}
         >
           {agent && (
-            <AgentControls agent={agent} disabled={blocker !== undefined} onMode={(agentMode) => chat.choose({ agentMode })} />
+            <AgentControls
+              agent={agent}
+              disabled={blocker !== undefined}
+              onMode={(agentMode) => chat.choose({ agentMode })}
+            />
           )}
           {known && !agent && (
             <ModePicker value={chat.mode} disabled={blocker !== undefined} onChange={(mode) => chat.choose({ mode })} />

@@ -23,9 +23,16 @@ class NewChat {
   readonly settingsAtom = atom((get) => {
     // An IDE's chats start in its project, whichever folder was picked last.
     const pickedLast = this.host.ideView ? undefined : get(recentFoldersAtomOf(this.host))?.[0];
-    const { cwd = pickedLast ?? get(this.host.infoAtom)?.folder ?? null, model, mode, agentMode } = get(this.chosenAtom);
+    const {
+      cwd = pickedLast ?? get(this.host.infoAtom)?.folder ?? null,
+      model,
+      mode,
+      agentMode,
+    } = get(this.chosenAtom);
     const setup = get(settingsOf(this.host, cwd).setupAtom);
-    const stillOffered = setup?.providers.some(({ id }) => id === model?.provider) || setup?.agents.some(({ id }) => id === agentOf(model));
+    const stillOffered =
+      setup?.providers.some(({ id }) => id === model?.provider) ||
+      setup?.agents.some(({ id }) => id === agentOf(model));
     return {
       cwd,
       model: (stillOffered ? model : setup?.model) ?? null,

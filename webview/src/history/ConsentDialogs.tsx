@@ -18,7 +18,8 @@ function RecipientLine({ recipient }: { recipient: Recipient }): ReactNode {
     <p className="history-fact line">
       <Icon name="cloud" className="muted" />
       <span className="grow">
-        <strong>{t.recipient(recipient)}</strong>{recipient.model && ` · ${recipient.model}`}
+        <strong>{t.recipient(recipient)}</strong>
+        {recipient.model && ` · ${recipient.model}`}
       </span>
     </p>
   );

@@ -71,8 +71,7 @@ function ModelSearch({ providers, agents, agent, value, onChange }: ModelChoice)
       .filter(({ id }) => id !== AGENTS_OWN_MODEL)
       .map(({ id, name }) => option(value?.provider ?? "", id, name, agent?.name ?? "")),
     ...providers.flatMap(({ id: provider, name, models }) => models.map(({ id }) => option(provider, id, id, name))),
-  ]
-    .filter(({ label, hint }) => words.every((word) => `${label} ${hint}`.toLowerCase().includes(word)));
+  ].filter(({ label, hint }) => words.every((word) => `${label} ${hint}`.toLowerCase().includes(word)));
   const current = options.findIndex(({ icon }) => icon);
   const control = useOptions(options, query, query ? 0 : Math.max(current, 0));
   return (
