@@ -14,6 +14,8 @@ test("a user with no key starts on an installed agent, once it is signed in", as
   await app.button("Use Small").click();
   await expect(page.getByText("Small runs its own tools.")).toBeVisible();
   await app.chooseMode("Think");
+  await app.composer.fill("/au");
+  await expect(page.getByRole("option", { name: "/audit Look for trouble" })).toBeVisible();
   await app.send("work");
   await app.answered("All done.");
   await app.shows("notes.txt");

@@ -45,8 +45,6 @@ export const Ask = z.discriminatedUnion("type", [
     command: z.optional(z.string()),
     /** With links resolved. */
     path: z.optional(z.string()),
-    /** The arguments of a call that has neither a command nor a path. */
-    input: z.optional(z.string()),
     diff: z.optional(Diff),
     /** What would leave the machine or reach a server: an address, or arguments as JSON. */
     preview: z.optional(z.string()),

@@ -48,7 +48,7 @@ export class ServedSession {
     this.buffers = new Buffers(client);
     this.questions = new Questions(client);
     this.session = new Session(transcript, {
-      overrides: { mcpServers: toMcpServers(servers) },
+      overrides: { mcpServers: toMcpServers(servers), ownEngine: true },
       answerer: (ask) => this.questions.ask(ask, this.rows.toolCall(ask.id)),
       editorFor: () => this.buffers,
     });

@@ -2,9 +2,6 @@ import { AGENTS_OWN_MODEL, agentOf, agentProvider, type ModelRef, ProblemError }
 import type { Settings } from "./settings.ts";
 import type { AgentSetting } from "./shapes/agents.ts";
 
-/** Set for every hosted agent, since one may be Wavedeck itself, which would otherwise host its default in turn. */
-export const HOSTED_VARIABLE = "WAVEDECK_HOSTED";
-
 export interface AgentDefinition extends AgentSetting {
   id: string;
   name: string;
@@ -50,8 +47,8 @@ export function agentNamed(settings: Settings, id: string): AgentDefinition {
 /** The agent that runs a session, given what was picked in it, if anything. Undefined where our own engine does. */
 export function hostedModel(settings: Settings, chosen?: ModelRef): ModelRef | undefined {
   const { overrides, resolver, connections } = settings;
-  const id = chosen ? agentOf(chosen) : process.env[HOSTED_VARIABLE] ? undefined : resolver.get("agent")?.value;
+  const id = chosen ? agentOf(chosen) : resolver.get("agent")?.value;
   const listed = connections.some(({ models }) => models.some((model) => model.id === overrides.model));
-  if (!id || settings.fixedProvider || listed) return undefined;
+  if (!id || overrides.ownEngine || settings.fixedProvider || listed) return undefined;
   return { provider: agentProvider(id), model: overrides.model ?? chosen?.model ?? AGENTS_OWN_MODEL };
 }

@@ -32,7 +32,7 @@ export function knownKeys(
   return [
     savedToken(),
     ...resolver.entries.flatMap(({ pattern, value }) =>
-      pattern === "mcpServers.*" ? serverKeys(value as McpServer, env) : [],
+      pattern === "mcpServers.*" || pattern === "agents.*" ? serverKeys(value as McpServer, env) : [],
     ),
     account?.SSO_TOKEN,
     account?.SSO_REFRESH_TOKEN,

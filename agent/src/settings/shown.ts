@@ -12,7 +12,7 @@ export function shown({ secrets }: Settings, { key, value, layer }: Resolved): S
   if (SECRET_NAME.test(key)) return { key, value: MASK, layer };
   // A server that waits for trust has no known keys yet, and they must not be able to hide its command.
   const isKey = (name: string, part: unknown): boolean =>
-    key.startsWith("mcpServers.") && typeof part === "string" && KEY_NAME.test(name) && !part.includes("${");
+    /^(mcpServers|agents)\./.test(key) && typeof part === "string" && KEY_NAME.test(name) && !part.includes("${");
   const hide = (name: string, part: unknown): unknown =>
     isKey(name, part)
       ? MASK

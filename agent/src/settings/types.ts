@@ -24,6 +24,8 @@ export interface Overrides {
   mcpServers?: Record<string, McpServer>;
   fetch?: typeof fetch;
   trustProject?: boolean;
+  /** Host no other agent: the program's user has asked for ours, and counts on its modes. */
+  ownEngine?: boolean;
 }
 
 export interface Endpoint {

@@ -11,6 +11,7 @@ const QUESTION = "What did you bake?";
 
 /** Each program's tools for writing a file and for running a command. */
 const tools = {
+  "claude-code": { write: "Write", path: "file_path", shell: "Bash" },
   gemini: { write: "write_file", path: "file_path", shell: "run_shell_command" },
   opencode: { write: "write", path: "filePath", shell: "bash" },
 } satisfies Partial<Record<HistorySource, object>>;

@@ -4,7 +4,11 @@ import type { HistorySource } from "@wavedeck/protocol";
 import { binary, peersFolder, peersIn } from "../bench/peers.ts";
 import type { Sandbox } from "../harness.ts";
 
-export const MORE_PACKAGES = ["@google/gemini-cli@0.72.0", "opencode-ai@1.19.5"];
+export const MORE_PACKAGES = [
+  "@google/gemini-cli@0.72.0",
+  "opencode-ai@1.19.5",
+  "@agentclientprotocol/claude-agent-acp@0.117.1",
+];
 
 /** How each program runs one turn with no interface. The prompt goes last. */
 export const oneTurn = {
@@ -21,7 +25,7 @@ export function setUp(box: Sandbox, modelUrl: string, geminiUrl: string): void {
   const modules = join(peersFolder, "node_modules");
   symlinkSync(binary("@anthropic-ai", "claude"), join(bin, "claude"));
   symlinkSync(binary("@openai", "codex"), join(bin, "codex"));
-  symlinkSync(join(modules, ".bin/gemini"), join(bin, "gemini"));
+  for (const name of ["gemini", "claude-agent-acp"]) symlinkSync(join(modules, ".bin", name), join(bin, name));
   symlinkSync(join(modules, `opencode-${process.platform}-${process.arch}/bin/opencode`), join(bin, "opencode"));
   Object.assign(box.env, peersIn(box, modelUrl).env, {
     PATH: [bin, box.env.PATH].join(delimiter),

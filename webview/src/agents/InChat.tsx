@@ -34,7 +34,7 @@ export function AgentControls({ agent: { name, mode, offers }, disabled, onMode 
   );
 }
 
-/** What to know before the first message. */
+/** What to know before a message starts it. */
 export function AgentNotice({ agent: { name, problem, retry } }: { agent: HostedAgent }): ReactNode {
   const t = useMessages();
   if (problem) return <ProblemView problem={problem} onRetry={retry} />;

@@ -44,7 +44,8 @@ export function useAgent(host: Host, { cwd, model, state, agentMode, setup }: Ch
     name: state?.agent?.name ?? setup?.agents.find((agent) => agent.id === id)?.name ?? id,
     mode: (state ? state.agent?.mode : agentMode) ?? offers?.mode,
     offers,
-    problem: live ? undefined : problem,
+    // A session's own turn says what is wrong.
+    problem: state ? undefined : problem,
     retry: () => setTries(tries + 1),
   };
 }

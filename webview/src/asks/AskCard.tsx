@@ -66,7 +66,11 @@ export function AskCard({ session, ask, cwd, others, from, onAnswer }: AskCardPr
               <Button variant="primary" onClick={() => onAnswer({ type: "approvePlan", mode: "default" })}>
                 {t.approve}
               </Button>
-              {!ask.agent && <Button onClick={() => onAnswer({ type: "approvePlan", mode: "acceptEdits" })}>{t.approveWithEdits}</Button>}
+              {!ask.agent && (
+                <Button onClick={() => onAnswer({ type: "approvePlan", mode: "acceptEdits" })}>
+                  {t.approveWithEdits}
+                </Button>
+              )}
             </Decision>
           </>
         )}

@@ -22,7 +22,7 @@ export function Decision({ askId, refusal, withoutReason, onAnswer, children }: 
     <div className="actions">
       {children}
       <form
-        className="refusal line"
+        className={withoutReason ? undefined : "refusal line"}
         onSubmit={(event) => {
           event.preventDefault();
           onAnswer({ type: "refuse", reason: reason.trim() || undefined });

@@ -66,7 +66,7 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
   };
   const viewCommands = new Map([
     ["/model", () => setPickingModel(true)],
-    ["/help", () => openHelp({ ...address, cwd })],
+    ["/help", () => openHelp({ ...address, cwd, agent })],
     ["/resume", () => resumeSession(host)],
     ["/rewind", () => openRewind(session)],
     ["/rename", () => renameSession(address)],
@@ -123,7 +123,7 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
         {session && <Failure problemAtom={session.actionProblemAtom} />}
         <Failure problemAtom={draft.problemAtom} />
         {session && state && blocker && <Blocked session={session} blocker={blocker} />}
-        {agent && !session && <AgentNotice agent={agent} />}
+        {agent && !state?.agent?.offers && !busy && <AgentNotice agent={agent} />}
         <Composer
           host={host}
           draft={draft}

@@ -70,7 +70,7 @@ export function Composer({
   };
   const complete = (start: number, replacement: string, file?: string): void =>
     replaceText(text.slice(0, start) + replacement + text.slice(caret), start + replacement.length, file ? [file] : []);
-  const suggestions = useSuggestions({ host, cwd, sessionId, providers, text, caret, complete });
+  const suggestions = useSuggestions({ host, cwd, sessionId, providers, agent, text, caret, complete });
   const recall = usePromptHistory(host, cwd, replaceText);
   const composition = useComposition();
 

@@ -25,7 +25,16 @@ interface Suggestions extends OptionsControl {
 }
 
 /** Files after `@`, commands after `/`, and models after `/model`. */
-export function useSuggestions({ host, cwd, sessionId, providers, text, caret, complete }: Context): Suggestions {
+export function useSuggestions({
+  host,
+  cwd,
+  sessionId,
+  providers,
+  agent,
+  text,
+  caret,
+  complete,
+}: Context): Suggestions {
   const [dismissedAt, setDismissedAt] = useState<string>();
   if (dismissedAt !== undefined && dismissedAt !== text) setDismissedAt(undefined);
   const wanted = dismissedAt !== text;
@@ -40,7 +49,7 @@ export function useSuggestions({ host, cwd, sessionId, providers, text, caret, c
       hint: parentOf(path),
       pick: () => complete(start, `@${path} `, path),
     }));
-  const known = useCommands({ host, cwd, sessionId }, text.startsWith("/"));
+  const known = useCommands({ host, cwd, sessionId, agent }, text.startsWith("/"));
   const commands = (typed: string): Option[] => {
     // Once the name is whole, Enter has to send.
     if (known.some(({ name }) => name.toLowerCase() === typed)) return [];

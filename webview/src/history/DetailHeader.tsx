@@ -90,7 +90,7 @@ export function Actions({ host, session, detail, actions }: DetailHeaderProps): 
       {!ours && (
         <Button icon="terminal" disabled={!resume} title={resume?.join(" ") ?? t.cannotResume} onClick={actions.resume}>
           <span className="history-long truncate">{t.resumeIn(historySourceNames[source])}</span>
-          <span className="history-short">{t.resume}</span>
+          <span className="history-short">{actions.resumeHere ? t.inTerminal : t.resume}</span>
         </Button>
       )}
       <Menu trigger={<IconButton icon="more" label={t.moreActions} />}>

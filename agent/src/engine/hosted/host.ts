@@ -36,6 +36,13 @@ export interface Keeper {
 
 function launchOf(settings: Settings, id: string, cwd: string): Launch {
   const agent = agentNamed(settings, id);
+  const managed = settings.resolver.entries.filter(({ layer }) => layer === "managed").map(({ key }) => key);
+  if (managed.includes("permissions.deny") && !managed.includes(`agents.${id}`)) {
+    throw new ProblemError(
+      "settings",
+      `Your organisation's deny rules would not bind ${agent.name}, which runs its own tools. It runs only if the managed settings list it under "agents".`,
+    );
+  }
   const program = programOf(agent, settings);
   if (program) return { agent, program, cwd, env: environmentOf(agent, settings) };
   throw new ProblemError(

@@ -47,7 +47,7 @@ export function askFor(
     ...(tool.name === "Bash"
       ? { command: secrets.mask(String(tool.input.command)) }
       : { path: diff?.path ?? path ?? call.paths[0], diff, moreDiffs }),
-    ...(tool.name !== "Bash" && !described && { input: secrets.mask(JSON.stringify(tool.input, null, 2)) }),
+    ...(tool.name !== "Bash" && !described && { preview: secrets.mask(JSON.stringify(tool.input, null, 2)) }),
   };
 }
 

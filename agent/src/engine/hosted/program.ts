@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from "node:util";
 import * as acp from "@agentclientprotocol/sdk";
 import { type ProblemCode, ProblemError, toProblem } from "@wavedeck/protocol";
 import { isFields } from "../../models/json.ts";
-import { type AgentDefinition, HOSTED_VARIABLE } from "../../settings/agents.ts";
+import type { AgentDefinition } from "../../settings/agents.ts";
 import type { Settings } from "../../settings/settings.ts";
 import type { Env } from "../../settings/types.ts";
 import { Child } from "../../system/child.ts";
@@ -36,7 +36,7 @@ export function environmentOf(agent: AgentDefinition, { env, secrets }: Settings
   const handed = Object.entries(env)
     .filter(([name]) => !name.startsWith("WAVE_"))
     .map(([name, value = ""]) => [name, secrets.mask(value) === MASK ? process.env[name] : value]);
-  return { ...Object.fromEntries(handed), [HOSTED_VARIABLE]: "1", ...agent.env };
+  return { ...Object.fromEntries(handed), ...agent.env };
 }
 
 /** An agent's process and the connection to it. Whatever goes wrong with it becomes a problem that quotes its output. */
