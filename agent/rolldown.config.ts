@@ -3,7 +3,8 @@ import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, write
 import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { Script } from "node:vm";
-import { defineConfig, type Plugin } from "rolldown";
+import { defineConfig, type Plugin, RolldownMagicString } from "rolldown";
+import { Visitor } from "rolldown/utils";
 import { declarations } from "./declarations.ts";
 import { bytecodePath, chunkSource } from "./src/cli/chunk-source.ts";
 import type { Build } from "./src/remote/layout.ts";
@@ -43,6 +44,31 @@ const bytecode: Plugin = {
   },
 };
 
+/**
+ * Most of the protocol's schemas only give a type, yet each would be built at every start. This drops the schemas of
+ * results, except in `ide.ts`, whose requests go both ways, and lets the bundler drop whatever is then unused.
+ */
+const usedSchemasOnly: Plugin = {
+  name: "used-schemas-only",
+  transform: {
+    filter: { id: "**/shared-protocol/src/*.ts", code: "zod/mini" },
+    handler(code, id) {
+      const source = new RolldownMagicString(code);
+      new Visitor({
+        CallExpression({ callee, arguments: [, result] }) {
+          if (callee.type === "Identifier" && callee.name === "request" && result && !id.endsWith("/ide.ts"))
+            source.update(result.start, result.end, "undefined");
+        },
+        VariableDeclarator({ init }) {
+          if (init?.type === "CallExpression" || init?.type === "ObjectExpression")
+            source.appendLeft(init.start, "/* @__PURE__ */ (() => (").appendRight(init.end, "))()");
+        },
+      }).visit(this.parse(code, { lang: "ts" }));
+      return source.toString();
+    },
+  },
+};
+
 /** Tells hosts' copies apart, and pins the native packages that a host of another platform needs. */
 const identity: Plugin = {
   name: "identity",
@@ -75,7 +101,7 @@ export default defineConfig({
   // jsonc-parser's UMD build cannot be bundled.
   resolve: { mainFields: ["module", "main"] },
   transform: { target: "node26" },
-  plugins: [bytecode, declarations, selfContained, identity],
+  plugins: [usedSchemasOnly, bytecode, declarations, selfContained, identity],
   output: {
     dir: dist,
     // Node starts a CommonJS program sooner than a module.
