@@ -45,8 +45,9 @@ const bytecode: Plugin = {
 };
 
 /**
- * Most of the protocol's schemas only give a type, yet each would be built at every start. This drops the schemas of
- * results, except in `ide.ts`, whose requests go both ways, and lets the bundler drop whatever is then unused.
+ * Building all of the protocol's schemas would take a fifth of the time to start. So a request's params are built at its
+ * first use, its result, which only gives a type, is dropped, and the bundler may drop whatever is then unused.
+ * The requests of `ide.ts` go both ways, and stay as they are.
  */
 const usedSchemasOnly: Plugin = {
   name: "used-schemas-only",
@@ -55,9 +56,10 @@ const usedSchemasOnly: Plugin = {
     handler(code, id) {
       const source = new RolldownMagicString(code);
       new Visitor({
-        CallExpression({ callee, arguments: [, result] }) {
-          if (callee.type === "Identifier" && callee.name === "request" && result && !id.endsWith("/ide.ts"))
-            source.update(result.start, result.end, "undefined");
+        CallExpression({ callee, start, end, arguments: [params] }) {
+          if (callee.type !== "Identifier" || callee.name !== "request" || !params || id.endsWith("/ide.ts")) return;
+          source.update(start, params.start, "((built) => ({ get params() { return built ??= request(");
+          source.update(params.end, end, ").params } }))()");
         },
         VariableDeclarator({ init }) {
           if (init?.type === "CallExpression" || init?.type === "ObjectExpression")
@@ -66,6 +68,20 @@ const usedSchemasOnly: Plugin = {
       }).visit(this.parse(code, { lang: "ts" }));
       return source.toString();
     },
+  },
+};
+
+/** vscode-jsonrpc and commander load these for functions that we never call, which costs 3 MiB at every start. */
+const builtinsOnUse: Plugin = {
+  name: "builtins-on-use",
+  transform: {
+    filter: { id: ["**/vscode-jsonrpc/lib/node/*.js", "**/commander/lib/command.js"] },
+    handler: (code) =>
+      code
+        .replace('const crypto_1 = require("crypto");', "")
+        .replaceAll("crypto_1.", 'process.getBuiltinModule("node:crypto").')
+        .replace("import childProcess from 'node:child_process';", "")
+        .replaceAll("childProcess.", 'process.getBuiltinModule("node:child_process").'),
   },
 };
 
@@ -101,7 +117,7 @@ export default defineConfig({
   // jsonc-parser's UMD build cannot be bundled.
   resolve: { mainFields: ["module", "main"] },
   transform: { target: "node26" },
-  plugins: [usedSchemasOnly, bytecode, declarations, selfContained, identity],
+  plugins: [usedSchemasOnly, builtinsOnUse, bytecode, declarations, selfContained, identity],
   output: {
     dir: dist,
     // Node starts a CommonJS program sooner than a module.

@@ -11,11 +11,12 @@ export interface BareAgent extends Running {
   turn(text: string, sessions?: number): Promise<void>;
 }
 
-/** Without its types, since stripping them at each start would raise the floor. */
-const BARE_AGENT = stripTypeScriptTypes(readFileSync(join(import.meta.dirname, "bare-agent.ts"), "utf8"));
+let script: string | undefined;
 
 export function bareAgent(box: Sandbox): BareAgent {
-  const running = box.spawn(process.execPath, ["--input-type=module", "-e", BARE_AGENT]);
+  // Stripping the types at each start would raise the floor.
+  script ??= stripTypeScriptTypes(readFileSync(join(import.meta.dirname, "bare-agent.ts"), "utf8"));
+  const running = box.spawn(process.execPath, ["--input-type=module", "-e", script]);
   const { stdin, stdout, stderr } = running.process;
   stderr.pipe(process.stderr, { end: false });
   return {
