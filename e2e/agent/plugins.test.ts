@@ -25,10 +25,11 @@ function pluginsOf(client, box, model) {
     trust: async () => ask("trust/accept", { digest: (await ask("settings/get")).trust.digest }),
     /** What the plugins add to the session's next prompt. */
     async heard(chat) {
-      const mark = `Prompt ${model.requests.length}.`;
-      await chat.turn(mark);
-      const text = allText(model.requests.findLast((request) => allText(request).includes(mark)));
-      return greetings(text.slice(text.lastIndexOf("OK") + 1));
+      await chat.turn("Go");
+      const { messages } = model.requests.at(-1);
+      return greetings(
+        allText({ messages: messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1) }),
+      );
     },
     async run(env = {}) {
       const { stderr } = await box.cli(["run", "Go"], { env });

@@ -262,11 +262,7 @@ export class LiveTurn implements Turn {
     return {
       ...policy,
       env: { ...this.settings.env, ...this.workbench.variables },
-      readable: [
-        ...policy.readable,
-        ...this.plugins.map(({ root }) => root),
-        ...[...attached.map(({ id }) => id), ...named].map(attachmentPath),
-      ],
+      readable: [...policy.readable, ...[...attached.map(({ id }) => id), ...named].map(attachmentPath)],
     };
   }
 
