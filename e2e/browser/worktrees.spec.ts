@@ -76,7 +76,7 @@ test("a chat starts in a worktree of the chosen branch, and a failure keeps the 
   await expect(page.getByText("This session has no messages now.")).toBeVisible();
   await expect(worktreeBox(app)).toBeHidden();
   await turn(app, model, "Once more");
-  await expectTree(app, ["project", "Try again"]);
+  await expectTree(app, ["project", "Once more"]);
   expect(worktrees(git)).toHaveLength(2);
 
   await app.button("New chat").click();
