@@ -30,8 +30,12 @@ async function expectNoProcess(box) {
 describe("our client against our server", () => {
   const self = { provider: "agent:self", model: "default" };
   async function ourselves(box, model) {
-    const env = { WAVE_BASE_URL: model.url, WAVE_MODEL: "scripted-1", HOME: join(box.root, "other") };
-    box.writeSettings({ agents: { self: { command: process.execPath, args: [builtAgent, "acp"], env } } });
+    const env = { WAVE_BASE_URL: model.url, WAVE_MODEL: "scripted-1", WAVE_DISABLE_AUTO_MEMORY: "1" };
+    // The child shares these settings, and must not host its default in turn.
+    box.writeSettings({
+      agent: "self",
+      agents: { self: { command: process.execPath, args: [builtAgent, "acp"], env } },
+    });
     const running = box.stdio();
     return Object.assign(await Watcher.create(running.client, { cwd: box.project, model: self }), { running });
   }
@@ -231,7 +235,7 @@ test("run --agent refuses what would prompt, and a folder's agent waits for trus
 describe("an agent that", () => {
   test("is missing is refused while the sender has the text", async ({ box }) => {
     const chat = await hosted(box, [], { command: "no-such-agent" });
-    await expect(chat.send("hi")).rejects.toMatchObject({ code: "agentMissing", message: /no-such-agent/ });
+    await expect(chat.send("hi")).rejects.toThrow("needs the program no-such-agent");
   });
 
   test.for([
@@ -253,7 +257,7 @@ describe("an agent that", () => {
     const chat = await hosted(box);
     await chat.turn("crash");
     expect(outline(chat)).toEqual(["user: crash", "Bash: interrupted", "text: Half a", "notice: agentFailed"]);
-    expect(problemOf(chat).message).toMatch(/exited with code 3.*panic: out of cheese/s);
+    expect(problemOf(chat).message).toMatch(/exited with code 3.*panic: out of cheese \[key hidden\]/s);
     await expectNoProcess(box);
     await chat.turn("quota");
     expect(problemOf(chat).message).toContain("The daily quota is used up");

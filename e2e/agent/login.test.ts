@@ -3,6 +3,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { expect, onTestFinished } from "vitest";
+import { smallAgent } from "../src/hosting.ts";
 import { Organisation } from "../src/organisation.ts";
 import { Watcher } from "../src/watcher.ts";
 import { allText, test as base, call, lastText } from "./fixtures.ts";
@@ -84,6 +85,16 @@ test("a token is renewed once among processes, and a refused renewal logs out", 
   expect((await box.cli(["run", "Go"])).stderr).toContain("Your login has ended");
   expect(readFileSync(stored(box, "auth.json"), "utf8")).not.toContain("TOKEN");
   expect((await box.cli(["config", "get", "permissions.deny"])).stdout).toContain("managed");
+});
+
+test("the organisation's deny rules keep out an agent that it has not listed", async ({ box, server }) => {
+  box.writeSettings({ agents: { small: smallAgent(box) } });
+  await logIn(box, server);
+  const refused = await box.cli(["run", "--agent", "small", "hi"]);
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("would not bind Small") });
+  server.policy = { ...server.policy, agents: { small: smallAgent(box) } };
+  await logIn(box, server);
+  expect((await box.cli(["run", "--agent", "small", "hi"])).stdout).toBe("Heard hi\n");
 });
 
 test("the cached policy holds through an outage, and follows the server otherwise", async ({ box, model, server }) => {

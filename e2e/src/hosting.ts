@@ -20,7 +20,7 @@ export const smallAgent = (box: Sandbox, traits: string[] = [], more: object = {
   name: "Small",
   command: process.execPath,
   args: [smallAgentPath, ...traits],
-  env: { AGENT_LOG: join(box.root, "agent.log") },
+  env: { AGENT_LOG: join(box.root, "agent.log"), SMALL_TOKEN: "its-own-token" },
   ...more,
 });
 

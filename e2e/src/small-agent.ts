@@ -114,7 +114,7 @@ async function act(word: string, client: acp.AgentContext, sessionId: string): P
         status: "in_progress",
       });
       await say("Half a");
-      process.stderr.write("panic: out of cheese\n", () => process.exit(3));
+      process.stderr.write(`panic: out of cheese ${process.env.SMALL_TOKEN}\n`, () => process.exit(3));
       return never;
     case "hang":
       await say("Hmm");

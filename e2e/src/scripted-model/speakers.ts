@@ -55,7 +55,7 @@ const anthropic: SpeakerFactory = (send, id, model) => {
     open = block.type;
     send({ type: "content_block_start", index: ++index, content_block: block });
   };
-  send({ type: "message_start", message: { id, type: "message", role: "assistant", model, content: [] } });
+  send({ type: "message_start", message: { id, type: "message", role: "assistant", model, content: [], usage: {} } });
   return {
     say(kind, piece) {
       const type = kind === "text" ? "text" : "thinking";
