@@ -132,6 +132,7 @@ test("the first connect leads to a session on the host, where every feature work
   await page.reload();
   await expect(headings(app)).toHaveText(["Renamed", "Local work"]);
   await expect(app.conversation.first()).toContainText("Done with Far work.");
+  await expect(row(app, "Renamed")).toBeVisible();
   await search(app).fill("work.");
   await expect(page.locator(".hit-folder")).toHaveCount(2);
   await expect(page.locator(".hit", { hasText: "Done with Far" })).toContainText("devbox");
@@ -180,6 +181,9 @@ test("a link that is cut mid-stream or mid-approval loses and doubles nothing", 
   await expect(page.getByText("Working…")).toBeHidden();
   await expect(page.getByRole("alert")).toHaveCount(0);
   await expectAccessible(app);
+  await app.send("/resume");
+  await expect(dialog(app).getByRole("alert")).toContainText("There is no connection to devbox.");
+  await page.keyboard.press("Escape");
   pause.open();
   await plugIn(app, sshd);
   await expect(app.button("Allow once")).toBeVisible();
@@ -218,6 +222,12 @@ test("a message whose receipt is lost with the link is not offered again", async
   await expect.poll(() => model.requests).toHaveLength(2);
   await unplug(app, sshd);
   await expect(app.composer).toHaveValue("Second");
+  await fromRowMenu(app, "First", "Rename");
+  await dialog(app).getByRole("textbox").fill("Unsaved");
+  await page.keyboard.press("Enter");
+  await expect(dialog(app)).toContainText("There is no connection to devbox.");
+  await page.keyboard.press("Escape");
+  await expect(row(app, "First")).toBeVisible();
   deaf = false;
   await plugIn(app, sshd);
   await app.answered("Heard you.");
@@ -317,10 +327,16 @@ test("a first host is typed in, and gets a key only when the user asks", async (
 
   await app.button("Settings").click();
   await expect(page.getByText(`These are the settings of ${sshd.typed}.`)).toBeVisible();
+  await page.getByRole("textbox", { name: "Context length", exact: true }).fill("123");
+  await app.button("Save").click();
+  await expect(app.button("Reset Context length")).toBeVisible();
+  expect([sshd.home, box.home].map((home) => existsSync(join(home, ".wave/settings.json")))).toEqual([true, false]);
   await page.getByRole("tab", { name: "Models" }).click();
   await expectAccessible(app);
   await pickHost(app, "This machine");
   await expect(page.getByText("These are the settings of")).toBeHidden();
+  await page.getByRole("tab", { name: "Global" }).click();
+  await expect(page.getByRole("textbox", { name: "Context length", exact: true })).toHaveValue("");
   await app.button("Host: This machine").click();
   await app.button(`Remove ${sshd.typed} from the list`).click();
   await expect(page.getByRole("button", { name: /^Host: / })).toBeHidden();
