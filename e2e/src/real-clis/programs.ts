@@ -42,6 +42,7 @@ export function setUp(box: Sandbox, modelUrl: string, geminiUrl: string): void {
       customApiKeyResponses: { approved: ["dummy"] },
       projects: { [box.project]: { hasTrustDialogAccepted: true } },
     },
+    ".claude/settings.json": { permissions: { defaultMode: "default" } },
     ".gemini/settings.json": {
       security: { auth: { selectedType: "gemini-api-key" }, folderTrust: { enabled: false } },
       model: { name: "gemini-2.5-flash" },
