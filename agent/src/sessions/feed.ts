@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Item, ItemPage, SessionEvent, SessionState, Snapshot } from "@wavedeck/protocol";
 import type { LiveRows } from "../engine/engine.ts";
 import type { Entry } from "../transcripts/entries.ts";
@@ -75,10 +76,9 @@ export class Feed implements LiveRows {
   publish(): void {
     if (!this.watched && this.listeners.length === 0) return;
     const state = this.state();
-    const changed = Object.entries(state).filter(([key, value]) => {
-      const before = this.published[key as keyof SessionState];
-      return value !== before && JSON.stringify(value) !== JSON.stringify(before);
-    });
+    const changed = Object.entries(state).filter(
+      ([key, value]) => !isDeepStrictEqual(value, this.published[key as keyof SessionState]),
+    );
     this.published = state;
     if (changed.length > 0) this.emit({ type: "state", patch: Object.fromEntries(changed) });
   }

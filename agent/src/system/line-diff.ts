@@ -44,12 +44,16 @@ export function editsBetween(old: string[], now: string[]): Edit[] {
 
 /** Lines that only one side has are set aside first. They are most of a large change, and would use up the time. */
 function* matches(old: string[], now: string[]): Generator<[oldAt: number, newAt: number]> {
-  const placesIn = (lines: string[], other: Set<string>): number[] =>
-    [...lines.keys()].filter((at) => other.has(lines[at] as string));
-  const [oldPlaces, newPlaces] = [placesIn(old, new Set(now)), placesIn(now, new Set(old))];
+  const placesIn = (lines: string[], other: string[]): number[] => {
+    const known = new Set(other);
+    return [...lines.keys()].filter((at) => known.has(lines[at] as string));
+  };
+  const newPlaces = placesIn(now, old);
+  const shared = newPlaces.map((at) => now[at] as string);
+  const oldPlaces = placesIn(old, shared);
   const parts = diffArrays(
     oldPlaces.map((at) => old[at]),
-    newPlaces.map((at) => now[at]),
+    shared,
     { timeout: TIMEOUT_MS },
   );
   let [oldAt, newAt] = [0, 0];

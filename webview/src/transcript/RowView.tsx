@@ -90,7 +90,7 @@ function UserMessage({ host, message, ...actions }: UserMessageProps): ReactNode
   return (
     <div className="user-message">
       <article className="stack" aria-label={t.you}>
-        {text.length > LONG_MESSAGE ? <Scroller label={t.you}>{text}</Scroller> : text && <p>{text}</p>}
+        {text.length > LONG_MESSAGE ? <LongText text={text} label={t.you} /> : text && <p>{text}</p>}
         {files.length + attachments.length > 0 && (
           <div className="chips">
             {files.map((path) => (
@@ -109,6 +109,17 @@ function UserMessage({ host, message, ...actions }: UserMessageProps): ReactNode
 
 /** A pasted log gets a box of its own to scroll in, instead of burying the conversation. */
 const LONG_MESSAGE = 1200;
+
+/** In pieces of whole lines, so that the browser lays out only those in view. */
+function LongText({ text, label }: { text: string; label: string }): ReactNode {
+  return (
+    <Scroller label={label} className="long-text">
+      {Array.from(text.matchAll(/.{1,4000}[^\n]{0,4000}\n?/gsu), ({ 0: piece, index }) => (
+        <span key={index}>{piece}</span>
+      ))}
+    </Scroller>
+  );
+}
 
 /** Text that the model wrote for itself, folded until asked for. */
 function Aside(props: { row: Row; icon: IconName; label: string; text: string; streaming?: boolean }): ReactNode {

@@ -73,7 +73,7 @@ export async function reversalAt(steps: Step[], path: string): Promise<Reversal>
 }
 
 export async function diffOf(
-  { transcript, settings }: Session,
+  { transcript, settings: { secrets } }: Session,
   { turnId, path }: Params<"changes/diff">,
 ): Promise<Result<"changes/diff">> {
   const { steps, reviewed } = await readLedger(transcript);
@@ -90,7 +90,7 @@ export async function diffOf(
       path,
       created: !reversal.huge && !reversal.without,
       ...countLines(all),
-      hunks: hunks.map((hunk) => shown(hunk, (text) => settings.secrets.mask(text))),
+      hunks: hunks.map((hunk) => shown(hunk, (text) => secrets.mask(text))),
       omitted: room < 0 ? -room : undefined,
     },
     hunks: hunks.map(({ key }) => ({ key, reviewed: reviewed.has(key) })),
