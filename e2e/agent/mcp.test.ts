@@ -182,6 +182,33 @@ test("Claude Code's servers and a program's own count too", async ({ box, model 
   await allEnded(box);
 });
 
+test("a plugin's server has its root, and ends once a reload leaves it out", async ({ box, model, agent }) => {
+  setUp(box, {});
+  const source = join(box.root, "kit");
+  const server = odd(box, { args: [`\${CLAUDE_PLUGIN_ROOT}/server.mjs`] });
+  box.write(
+    {
+      ".claude-plugin/plugin.json": '{ "name": "kit" }',
+      ".mcp.json": JSON.stringify({ mcpServers: { odd: server } }),
+      "server.mjs": readFileSync(odd(box).args[0]),
+    },
+    source,
+  );
+  const { client } = agent;
+  const { id } = await client.request("plugin/install", { source });
+  const chat = await Watcher.create(client, { cwd: box.project });
+  const changes = [{ key: `enabledPlugins.${id}`, action: "set", value: false }];
+  await chat.turn("Start");
+  await client.request("settings/save", { layer: "user", changes });
+  model.script(call("mcp__plugin_kit_odd__dotted_name", {}));
+  await chat.turn("Still there");
+  expect([lastText(model), started(box).length]).toEqual(["dotted.name", 1]);
+  await chat.send("/reload-plugins");
+  await allEnded(box);
+  await chat.turn("Gone");
+  expect(offered(model)).toEqual([]);
+});
+
 test("an HTTP server's login is stored privately, renewed, and sent nowhere else", async ({ box, model, chat }) => {
   using reference = await startHttpReference(box.home);
   using guarded = await guardWithOAuth(reference.forward);
@@ -207,7 +234,12 @@ test("an HTTP server's login is stored privately, renewed, and sent nowhere else
   guarded.expire("access");
   expect(await echo("renewed")).toBe("Echo: renewed");
   expect(issued).toHaveLength(4);
+  model.script(call("mcp__web__trigger-long-running-operation", { duration: 600, steps: 1 }));
+  await chat.send("Long");
+  await chat.until(() => chat.items.at(-1).status === "running");
   await reference.restart();
+  await chat.until(() => chat.items.findLast(({ type }) => type === "tool").status === "failed");
+  await chat.idle();
   expect(await echo("restarted")).toBe("Echo: restarted");
   guarded.expire("all");
   expect(await echo("revoked")).toContain("It needs a login");

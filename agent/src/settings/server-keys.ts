@@ -6,6 +6,8 @@ import type { Env } from "./types.ts";
 
 /** Of a header, a variable, an option or a part of a query. */
 export const KEY_NAME = /(key|token|secret|password|passwd|auth|authorization|cookie|[_-]pat)$/i;
+/** A name is weak evidence, and hiding a password such as "postgres" would garble every file that has the word. */
+const SHORTEST_KEY = 12;
 const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
 
 /** Fills in `${NAME}` and `${NAME:-fallback}`. One that is not set stays as written, and is reported. */
@@ -18,7 +20,7 @@ export function expand(text: string, env: Env, onMissing?: (name: string) => voi
   });
 }
 
-/** The keys in a server's entry: values, and variables, whose names say so. */
+/** The keys in a server's entry: values, and variables, whose names say so. Options and paths are none. */
 export function serverKeys(server: McpServer, env: Env): string[] {
   const { args = [], url = "", headers, oauth } = server;
   const options = args.flatMap((arg, index): [string, string][] => {
@@ -37,8 +39,8 @@ export function serverKeys(server: McpServer, env: Env): string[] {
   return named
     .filter(([name]) => KEY_NAME.test(name))
     .map(([, value]) => expand(value, env).replace(/^(Bearer|Basic|Token) +/i, ""))
-    .filter((value) => !value.includes("${"))
-    .concat(passwords);
+    .concat(passwords)
+    .filter((value) => value.length >= SHORTEST_KEY && !/^(--|[~.]?\/[\w.-]+\/|\w:\\)|\$\{/.test(value));
 }
 
 const SignIn = z.object({

@@ -7,6 +7,8 @@ import type { Settings } from "./settings.ts";
 
 const SECRET_NAME = /^env\..*(key|token|secret|password|passwd|credentials?|auth|headers)$/i;
 
+export const withoutPasswords = (text: string): string => text.replace(/(?<=:\/\/[\w.%-]*:)[\w.%~+=!-]+(?=@)/g, MASK);
+
 /** A value as people may see it. */
 export function shown({ secrets }: Settings, { key, value, layer }: Resolved): SettingValue {
   if (SECRET_NAME.test(key)) return { key, value: MASK, layer };
@@ -14,11 +16,7 @@ export function shown({ secrets }: Settings, { key, value, layer }: Resolved): S
   const isKey = (name: string, part: unknown): boolean =>
     /^(mcpServers|agents)\./.test(key) && typeof part === "string" && KEY_NAME.test(name) && !part.includes("${");
   const hide = (name: string, part: unknown): unknown =>
-    isKey(name, part)
-      ? MASK
-      : typeof part === "string"
-        ? secrets.mask(part).replace(/(?<=:\/\/[\w.%-]*:)[\w.%~+=!-]+(?=@)/g, MASK)
-        : part;
+    isKey(name, part) ? MASK : typeof part === "string" ? withoutPasswords(secrets.mask(part)) : part;
   return { key, value: JSON.parse(JSON.stringify(value, hide)), layer };
 }
 

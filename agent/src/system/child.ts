@@ -1,6 +1,8 @@
 import { type ChildProcessWithoutNullStreams, execFile, spawn } from "node:child_process";
+import { isAbsolute } from "node:path";
 import { guardGroup, startGuard } from "./process-guard.ts";
 import { atMost, DRAIN_MS, killGroups } from "./process-tree.ts";
+import { findProgram } from "./programs.ts";
 import { findShell } from "./shell.ts";
 
 const windows = process.platform === "win32";
@@ -18,7 +20,10 @@ export class Child {
 
   constructor(program: string, args: string[], { cwd, env }: { cwd: string; env: Readonly<NodeJS.ProcessEnv> }) {
     // Node does not run the .cmd files that npm installs on Windows, but Git Bash does.
-    const [file, ...rest] = windows ? [findShell(env), "-c", 'exec "$0" "$@"', program, ...args] : [program, ...args];
+    // Others go direct, since it would take an option such as `cmd /c` for a path.
+    const found = windows ? (findProgram(program, env.PATH) ?? program) : program;
+    const direct = !windows || (isAbsolute(found) && /\.exe$/i.test(found));
+    const [file, ...rest] = direct ? [found, ...args] : [findShell(env), "-c", 'exec "$0" "$@"', program, ...args];
     const child = spawn(file ?? program, rest, { cwd, env, detached: !windows, windowsHide: true });
     ({ stdin: this.stdin, stdout: this.stdout, stderr: this.stderr, pid: this.pid } = child);
     if (!windows && this.pid) {

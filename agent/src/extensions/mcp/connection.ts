@@ -34,6 +34,7 @@ const NEEDS_SIGN_IN = "It needs a login, which /mcp offers.";
 interface Link {
   client: Client;
   transport: Transport;
+  checking?: boolean;
 }
 
 const httpStatus = (error: unknown): number | undefined =>
@@ -102,8 +103,10 @@ export class Connection {
       if (timedOut(error)) throw this.failure(`It was silent for ${timeout / 1000} s, and the call was cancelled.`);
       // A server that has forgotten the session has not run the call.
       const forgotten = link.transport.sessionId !== undefined && [400, 404].includes(httpStatus(error) ?? 0);
-      const cause = this.explain(error, link);
-      if (!(error instanceof ProtocolError)) this.lose(link, cause);
+      const cause = (link !== this.link && this.problem) || this.explain(error, link);
+      // One bad answer must not cut off the calls of others.
+      const answered = error instanceof ProtocolError || error instanceof SdkError;
+      if (forgotten || cause === NEEDS_SIGN_IN || !answered) this.lose(link, cause);
       if (forgotten && !isRepeat) return this.call(name, input, signal, progress, true);
       throw this.failure(cause);
     }
@@ -171,13 +174,25 @@ export class Connection {
         listChanged: { tools: { autoRefresh: false, debounceMs: 0, onChanged: relist } },
       },
     );
-    if (via.type !== "stdio") return { client, transport: httpTransport(via, env, this.tokens) };
+    if (via.type !== "stdio") {
+      const link = { client, transport: httpTransport(via, env, this.tokens) };
+      client.onerror = () => void this.check(link);
+      return link;
+    }
     const roots = [{ uri: pathToFileURL(via.root).href, name: basename(via.root) }];
     client.setRequestHandler("roots/list", () => ({ roots }));
     const transport = new ProcessTransport(via, (text) => this.mask(text));
     const link = { client, transport };
     client.onclose = () => this.status === "connected" && this.lose(link, transport.ending ?? "It has ended.");
     return link;
+  }
+
+  /** A broken stream may mean nothing. If the server is gone, though, its calls should not wait out their time. */
+  private async check(link: Link): Promise<void> {
+    if (link.checking || link !== this.link || this.status !== "connected") return;
+    link.checking = true;
+    await this.listTools(link.client).catch((error) => this.lose(link, this.explain(error, link)));
+    link.checking = false;
   }
 
   private async listTools(client: Client, timeout?: number): Promise<void> {

@@ -2,6 +2,7 @@ import type { ServerEntry } from "@wavedeck/protocol";
 import { serverKeys } from "../../settings/server-keys.ts";
 import type { Settings } from "../../settings/settings.ts";
 import type { LspServer, McpServer } from "../../settings/shapes/servers.ts";
+import { withoutPasswords } from "../../settings/shown.ts";
 import { Secrets } from "../../system/secrets.ts";
 import { startOf } from "../../tools/clip.ts";
 import type { LanguageServer } from "../lsp/language-server.ts";
@@ -25,7 +26,7 @@ function described(server: Declared<McpServer | LspServer>, settings: Settings):
     name,
     ...(plugin ? { plugin: plugin.name } : { layer: entry.layer }),
     path: entry.source?.replace(/, line \d+$/, ""),
-    runs: settings.secrets.mask(new Secrets(serverKeys(config, settings.env)).mask(runs)),
+    runs: withoutPasswords(settings.secrets.mask(new Secrets(serverKeys(config, settings.env)).mask(runs))),
   };
 }
 
