@@ -32,8 +32,17 @@ export const paintedWhen = (condition: string): string => `new Promise((resolve)
 const prefetched = (page: Page) =>
   page.evaluate(paintedWhen('performance.getEntries().some(({ name }) => name.includes("/conversation-"))'));
 
-async function gzipped(responses: Response[]): Promise<number> {
+/** All that a page fetches unless it is idle. */
+async function gzippedLoad(browser: Browser, url: string): Promise<number> {
+  const page = await browser.newPage();
+  const responses: Response[] = [];
+  page.on("response", (response) => responses.push(response));
+  await page.addInitScript("window.requestIdleCallback = () => {}");
+  await page.goto(url);
+  await composer(page).waitFor();
+  await page.waitForLoadState("networkidle");
   const bodies = await Promise.all(responses.map((response) => response.body()));
+  await page.close();
   return bodies.reduce((sum, body) => sum + gzipSync(body).length, 0);
 }
 
@@ -60,21 +69,15 @@ export async function clickToPainted(page: Page, title: string, text: string): P
 }
 
 export const firstLoad = inBrowser(async (_, browser, url) => {
-  let bytes = 0;
+  const bytes = await gzippedLoad(browser, url);
   const { ours } = await medians({
     async ours() {
       const page = await browser.newPage();
       // Closing the last page and opening this one keep two cores busy for a moment, which is no part of a load.
       await sleep(400);
-      const responses: Response[] = [];
-      page.on("response", (response) => responses.push(response));
       await page.addInitScript(`window.ready = ${paintedWhen('document.querySelector("textarea:enabled")')}`);
       await page.goto(url, { waitUntil: "commit" });
       const ready = await page.evaluate<number>("window.ready");
-      const inTime = await page.evaluate<string[]>(`performance.getEntries()
-        .filter((entry) => entry.responseEnd <= ${ready}).map((entry) => entry.name)`);
-      await prefetched(page);
-      bytes = await gzipped(responses.filter((response) => inTime.includes(response.url())));
       await page.close();
       return ready;
     },
