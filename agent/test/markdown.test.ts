@@ -87,3 +87,22 @@ test.skipIf(process.platform === "win32")("an argument stays text in a command, 
     ),
   ),
 );
+
+test.skipIf(process.platform === "win32")("an argument stays text after a comment or a backslash", () => {
+  const output = (script, typed) =>
+    execFileSync("bash", ["-c", filled(`\`\`\`!\n${script}\n\`\`\``, typed)[1].command]);
+  const typed = "a; echo 'run'\necho $((1+1))";
+  expect(`${output('# don\'t mind $ARGUMENTS\nprintf %s "$ARGUMENTS"', typed)}`).toBe(typed);
+  expect(`${output("# it's\nprintf %s. $ARGUMENTS", "a; b")}`).toBe("a;.b.");
+  expect(`${output("printf %s \\$ARGUMENTS", typed)}`).toBe("$ARGUMENTS");
+  expect(`${output("cat <<END\n$ARGUMENTS\nEND", "two words")}`).toBe("two words\n");
+  for (const script of [
+    "cat <<END\n$0\nEND",
+    "echo `echo $0`",
+    "echo $(($0))",
+    "echo $'$0'",
+    "echo $$0",
+    `echo "\${X:-$0}"`,
+  ])
+    expect(() => output(script, "$(id)"), script).toThrow("cannot keep them text");
+});

@@ -1,10 +1,11 @@
 import { dirname } from "node:path";
-import { quote } from "shlex";
 import type { Skill } from "./definitions.ts";
 import { type Piece, piecesOf } from "./pieces.ts";
 import type { Origin } from "./places.ts";
+import { asShellText, inSingleQuotes } from "./quoting.ts";
 
-const PLACEHOLDER = /\$(?:ARGUMENTS\[(?<index>\d+)\]|\{(?<variable>\w+)\}|(?<word>\d+|[A-Za-z_]\w*))/g;
+/** What a backslash escapes is matched so that it is passed over. */
+const PLACEHOLDER = /\\[\\$]|\$(?:ARGUMENTS\[(?<index>\d+)\]|\{(?<variable>\w+)\}|(?<word>\d+|[A-Za-z_]\w*))/g;
 
 interface Place {
   sessionId: string;
@@ -62,11 +63,10 @@ export function fill(skill: Skill, typed: string, session: Place): Piece[] {
     return filled + text.slice(end);
   };
   const inCommand = (value: string, { 0: placeholder, input, index }: RegExpExecArray): string => {
-    const open = openQuote(input.slice(0, index));
+    const start = input.slice(0, index);
     // An awk program's own $1.
-    if (open === "'") return value === "" && /\d$/.test(placeholder) ? placeholder : value.replaceAll("'", "'\\''");
-    if (open === '"') return value.replace(/[\\"$`]/g, "\\$&");
-    return (placeholder === "$ARGUMENTS" ? words : [value].filter(Boolean)).map(quote).join(" ");
+    if (value === "" && /\d$/.test(placeholder) && inSingleQuotes(start)) return placeholder;
+    return asShellText(start, value, placeholder === "$ARGUMENTS" ? words : [value].filter(Boolean));
   };
 
   const pieces = piecesOf(skill.body).map(
@@ -74,18 +74,4 @@ export function fill(skill: Skill, typed: string, session: Place): Piece[] {
       "text" in piece ? { text: substitute(piece.text, String) } : { command: substitute(piece.command, inCommand) },
   );
   return typed && !placed ? [...pieces, { text: `\n\nARGUMENTS: ${typed}` }] : pieces;
-}
-
-/** The quote that a shell is inside of after reading this much. */
-function openQuote(start: string): string | undefined {
-  const open: string[] = [];
-  for (const [token] of start.matchAll(/\\.|\$\(|["'()]/gs)) {
-    const inner = open.at(-1);
-    if (inner === "'") {
-      if (token.endsWith("'")) open.pop();
-    } else if (token === inner) open.pop();
-    else if (token === "$(" || (token === "(" && inner !== '"')) open.push(")");
-    else if (token === '"' || (token === "'" && inner !== '"')) open.push(token);
-  }
-  return open.at(-1) === ")" ? undefined : open.at(-1);
 }
