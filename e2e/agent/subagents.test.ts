@@ -101,7 +101,7 @@ test("a failure, a step limit, an unknown type and a deny rule are told to the m
   model.script(delegate(), { status: 400, body: { error: { message: "No such luck" } } });
   await chat.turn("Go");
   expect(model.requests.at(-1).messages.flatMap(({ role, text }) => (role === "tool" ? text : []))).toEqual([
-    expect.stringContaining("There are: Explore, Plan, general-purpose, brief"),
+    expect.stringContaining("There are: Explore, Plan, general-purpose, Bash, brief"),
     expect.stringContaining("deny rule Agent(Plan)"),
     expect.stringContaining("all of its 1 steps"),
     expect.stringContaining("No such luck"),
@@ -191,4 +191,20 @@ test("hooks hear it start, call and stop, and can send it back", async ({ box, m
     ["PostToolUse", "Glob", "Plan"],
     ["PostToolUse", "Agent", undefined],
   ]);
+});
+
+test("Wave's Bash and vision subagents are there, and a Claude model's id needs no Claude", async ({ box, model }) => {
+  box.write({ ".claude/agents/old.md": "---\ndescription: x\nmodel: claude-3-5-sonnet-20241022\n---\nWork." });
+  const requestOf = async (type, env = {}) => {
+    const first = model.requests.length;
+    model.script(delegate(type));
+    await box.cli(["run", "Go"], { env });
+    const { body } = model.requests[first + 1];
+    return [body.model, body.tools.map((tool) => tool.function.name)];
+  };
+  expect((await requestOf("Bash"))[1]).toEqual(["Bash", "BashOutput", "KillShell"]);
+  expect(await requestOf("vision", { WAVE_VISION_MODEL: "seeing" })).toEqual(["seeing", ["Read"]]);
+  expect((await requestOf("old"))[0]).toBe("scripted-1");
+  await requestOf("vision");
+  expect(lastText(model)).toContain("no subagent named vision");
 });

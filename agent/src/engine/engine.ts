@@ -75,7 +75,7 @@ export interface Role {
   system: string;
   tools: Tool[];
   /** What it has to be told before its next step. */
-  notes?(): string[];
+  notes(): Promise<string[]>;
 }
 
 /** Answers the conversation as it stands. A turn that cannot finish throws a `ProblemError`. */

@@ -40,8 +40,9 @@ async function listing(path: string, name: string, turn: Turn): Promise<Included
 
 export async function includeAttachment(attachment: Attachment, turn: Turn): Promise<Included> {
   const { id, name, mediaType } = attachment;
-  if (isImage(mediaType)) return { text: `<note>The user attached ${name}.</note>`, images: [attachment] };
-  return contents(attachmentPath(id), `The user attached ${name}, stored as ${attachmentPath(id)}`, turn);
+  const introduction = `The user attached ${name}, stored as ${attachmentPath(id)}`;
+  if (isImage(mediaType)) return { text: `<note>${introduction}.</note>`, images: [attachment] };
+  return contents(attachmentPath(id), introduction, turn);
 }
 
 async function contents(

@@ -50,7 +50,7 @@ export const builtInEngine = (target: Target): Engine => ({
 });
 
 async function mainConversation(turn: Turn, target: Target): Promise<Conversation> {
-  const [catalog, tools] = await Promise.all([loadCatalog(turn.cwd, turn.plugins), toolsFor(turn)]);
+  const [catalog, tools] = await Promise.all([loadCatalog(turn.cwd, turn.plugins, turn.settings.env), toolsFor(turn)]);
   return openConversation({ turn, target, catalog, tools, converse });
 }
 
@@ -107,7 +107,7 @@ function compactedInVain({ context: { compaction, entries } }: Turn, threshold: 
 
 /** News goes at the end of the conversation, where it leaves the cached beginning alone. */
 async function addNotes(turn: Turn, role: Role): Promise<void> {
-  const notes = [...turn.workbench.takeJobNews(), ...(role.notes?.() ?? [])];
+  const notes = [...turn.workbench.takeJobNews(), ...(await role.notes())];
   const last = turn.context.entries.findLast(
     (entry) => entry.type === "assistant" || (entry.type === "note" && entry.text === TAKING_OVER),
   );

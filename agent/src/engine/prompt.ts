@@ -1,7 +1,6 @@
 import type { Rule } from "../extensions/markdown/definitions.ts";
 import type { Turn } from "./engine.ts";
 import { readInstructions } from "./instructions.ts";
-import { standingRules } from "./rules.ts";
 
 const CHARACTER = `You are Wavedeck, a coding agent working in a senior engineer's project. Carry each request through to a checked result, and leave alone what it does not concern.
 
@@ -25,6 +24,8 @@ const CHARACTER = `You are Wavedeck, a coding agent working in a senior engineer
 - Lead with the outcome, in a few plain sentences of Markdown. Point to code as path:line, and do not repeat diffs or output that the user has seen.
 - Say what you ran and what you could not check. If something failed or is unfinished, say so first.`;
 
+export const ruleSection = ({ source, name, body }: Rule): string => `# The ${source}'s rule "${name}"\n${body}`;
+
 /** Nothing here may depend on the clock or on the state of the folder, or the provider's cache would miss. */
 export async function systemPrompt(turn: Turn, rules: Rule[], character = CHARACTER): Promise<string> {
   const { cwd, createdAt, settings } = turn;
@@ -36,7 +37,8 @@ export async function systemPrompt(turn: Turn, rules: Rule[], character = CHARAC
     `This conversation began on ${new Date(createdAt).toISOString().slice(0, 10)}.`,
     `Reply in ${language} unless the user asks for another language. Leave code and identifiers as they are.`,
   ];
+  const standing = rules.filter(({ paths }) => paths.length === 0).map(ruleSection);
   return settings.secrets.mask(
-    [character, facts.join("\n"), ...(await readInstructions(turn.policy())), ...standingRules(rules)].join("\n\n"),
+    [character, facts.join("\n"), ...(await readInstructions(turn.policy())), ...standing].join("\n\n"),
   );
 }

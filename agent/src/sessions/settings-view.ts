@@ -12,7 +12,8 @@ import { setupOf } from "./setup.ts";
 
 const stored = (path: string): { path: string; exists: boolean } => ({ path, exists: existsSync(path) });
 
-export const folderInstructionPaths = (cwd: string): string[] => [join(cwd, "AGENTS.md"), join(cwd, "CLAUDE.md")];
+export const folderInstructionPaths = (cwd: string): string[] =>
+  ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"].map((name) => join(cwd, name));
 
 /** All that the settings page shows, from the same resolver that the next turn will ask. */
 export async function settingsView(cwd?: string): Promise<SettingsView> {

@@ -1,6 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+
+const STUB = /^\s*# User Memory\s+This is the user-level memory file[^.]*\.\s*$/;
 
 export const waveHome = (): string => join(homedir(), ".wave");
 
@@ -9,7 +11,14 @@ export const claudeHome = (): string => process.env.CLAUDE_CONFIG_DIR || join(ho
 /** Those written for Claude Code stand in while the user has none for Wave. */
 export function userInstructionsPath(): string {
   const own = join(waveHome(), "AGENTS.md");
-  return [own, join(claudeHome(), "AGENTS.md"), join(claudeHome(), "CLAUDE.md")].find(existsSync) ?? own;
+  const candidates = [own, join(claudeHome(), "AGENTS.md"), join(claudeHome(), "CLAUDE.md")];
+  return candidates.find((path) => existsSync(path) && !isStub(path)) ?? own;
+}
+
+/** Wave makes this file by itself, with a heading and one sentence. */
+function isStub(path: string): boolean {
+  const stats = statSync(path);
+  return stats.isFile() && stats.size < 120 && STUB.test(readFileSync(path, "utf8"));
 }
 
 /** A path inside our own data folder. */

@@ -47,6 +47,8 @@ export const useMarkdownMessages = defineMessages({
       Explore: "搜索并阅读代码来回答问题。速度快，不做任何修改。",
       Plan: "研究代码并设计改动方案，不做任何修改。",
       "general-purpose": "使用全部工具完成多步骤任务。",
+      Bash: "运行输出很长的命令。",
+      vision: "查看会话的模型看不到的图片。",
       init: "为项目编写 AGENTS.md",
     },
     overridden: "名称已被占用",

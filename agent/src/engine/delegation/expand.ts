@@ -1,9 +1,8 @@
-import { statSync } from "node:fs";
 import { dirname } from "node:path";
 import { ProblemError } from "@wavedeck/protocol";
 import type { Skill } from "../../extensions/markdown/definitions.ts";
+import { mentionedFiles } from "../../extensions/markdown/mentions.ts";
 import { fill } from "../../extensions/markdown/template.ts";
-import { resolvePath } from "../../system/paths.ts";
 import { bash } from "../../tools/bash.ts";
 import { callsOf } from "../../transcripts/context.ts";
 import { type EntryOf, stampNow } from "../../transcripts/entries.ts";
@@ -15,7 +14,6 @@ import { beginUsing, type Conversation } from "./conversation.ts";
 import { nestedTurn } from "./nested-turn.ts";
 
 const COMMAND_TIMEOUT_MS = 30_000;
-const MOST_MENTIONS = 20;
 
 /** A skill's text as the model is to read it. From here on, the conversation may use what the skill allows. */
 export async function expandSkill(
@@ -30,7 +28,7 @@ export async function expandSkill(
   let text = skill.kind === "skill" ? `This skill's files are in ${dirname(skill.path)}.\n\n` : "";
   for (const piece of pieces) text += "text" in piece ? piece.text : await outputOf(conversation, piece.command, rowId);
   const words = pieces.flatMap((piece) => ("text" in piece ? piece.text : [])).join(" ");
-  const files = await Promise.all(mentionsIn(words, turn.cwd).map((file) => includeFile(file, turn)));
+  const files = await Promise.all(mentionedFiles(words, turn.cwd).map((file) => includeFile(file, turn)));
   return [text, ...files.map((file) => file.text)].join("\n\n");
 }
 
@@ -53,19 +51,4 @@ async function outputOf({ turn, target }: Conversation, command: string, rowId: 
   if (result?.outcome === "refused")
     throw new ProblemError("commandFailed", `\`${command}\` was not run. ${result.text}`);
   return result?.text.trimEnd() ?? "";
-}
-
-/** Each `@path` that names a file. Others, such as a package's name, are only words. */
-function mentionsIn(text: string, cwd: string): string[] {
-  const candidates = [...text.matchAll(/(?<!\S)@([^\s`\0]{1,1000})/g)].map(([, path = ""]) =>
-    path.replace(/[.,;:!?)，。]{1,3}$/, ""),
-  );
-  const isFile = (path: string): boolean => {
-    try {
-      return statSync(resolvePath(cwd, path)).isFile();
-    } catch {
-      return false;
-    }
-  };
-  return [...new Set(candidates)].filter(isFile).slice(0, MOST_MENTIONS);
 }

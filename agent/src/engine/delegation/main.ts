@@ -3,12 +3,12 @@ import { named } from "../../extensions/markdown/catalog.ts";
 import { slashCommand } from "../../extensions/markdown/slash.ts";
 import type { Target } from "../../settings/types.ts";
 import type { Role } from "../engine.ts";
+import { fileNotes } from "../file-notes.ts";
 import { systemPrompt } from "../prompt.ts";
 import { memoryPrompt } from "../recall.ts";
-import { scopedRules } from "../rules.ts";
 import type { Conversation } from "./conversation.ts";
 import { targetFor } from "./model-choice.ts";
-import { agentTool, skillTools } from "./tools.ts";
+import { agentTool, skillTools, usableSkills } from "./tools.ts";
 
 /** The role of the conversation that the user takes part in. */
 export async function mainRole(conversation: Conversation): Promise<Role> {
@@ -21,7 +21,7 @@ export async function mainRole(conversation: Conversation): Promise<Role> {
   return {
     system: (await systemPrompt(turn, catalog.rules)) + memoryPrompt(turn),
     tools,
-    notes: scopedRules(turn, catalog.rules),
+    notes: fileNotes(turn, catalog.rules, usableSkills(conversation)),
   };
 }
 

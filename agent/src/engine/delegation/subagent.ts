@@ -8,14 +8,14 @@ import type { Tool, ToolResult } from "../../tools/tool.ts";
 import { stampNow } from "../../transcripts/entries.ts";
 import { textOf } from "../../transcripts/reply.ts";
 import type { Turn } from "../engine.ts";
+import { fileNotes } from "../file-notes.ts";
 import { tellModel, untilHooksAgree } from "../hooks.ts";
 import { systemPrompt } from "../prompt.ts";
-import { scopedRules } from "../rules.ts";
 import { beginUsing, type Conversation, isTrusted, openConversation } from "./conversation.ts";
 import { expandSkill } from "./expand.ts";
 import { targetFor } from "./model-choice.ts";
 import { amend, nestedTurn } from "./nested-turn.ts";
-import { denial, skillTools } from "./tools.ts";
+import { denial, skillTools, usableSkills } from "./tools.ts";
 
 const MOST_STEPS = 300;
 const MAIN_ONLY = ["AskUserQuestion", "ExitPlanMode", "TodoWrite"];
@@ -73,7 +73,7 @@ export async function runSubagent(
     await beginUsing(own, agent);
     const tools = [...parent.tools, ...skillTools(own, load)].filter((tool) => mayCall(agent, tool));
     const system = await systemPrompt(turn, catalog.rules, `${withVariables(agent.body, agent, turn)}\n\n${POSITION}`);
-    const usable = catalog.skills.filter((skill) => skill.forModel && !denial(turn, skill));
+    const usable = usableSkills(own);
     const included: { text: string }[] = [];
     for (const name of agent.skills) {
       const skill = named(usable, name);
@@ -84,7 +84,8 @@ export async function runSubagent(
     }
     await turn.record({ type: "user", ...stampNow(), prompt: { text: task }, included });
     await tellModel(turn, "SubagentStart", await fireHooks(turn, "SubagentStart", {}));
-    const role = { system, tools, notes: scopedRules(turn, catalog.rules) };
+    const offered = tools.some(({ name }) => name === "Skill") ? usable : [];
+    const role = { system, tools, notes: fileNotes(turn, catalog.rules, offered) };
     await untilHooksAgree(turn, () => parent.converse(turn, target, role));
     return { text: report || "The subagent ended without a report.", detail };
   } catch (error) {

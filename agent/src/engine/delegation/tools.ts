@@ -41,14 +41,15 @@ export function agentTool({ catalog, turn }: Conversation, use: Use<Subagent>): 
 
 const SkillInput = z.object({ skill: z.string(), args: z.optional(z.string()) });
 
-/** None while there is no skill for the model. */
+/** None while there is no skill for the model. One with `paths` is announced later, with the first such file. */
 export function skillTools({ catalog, turn }: Conversation, use: Use<Skill>): Tool<z.infer<typeof SkillInput>>[] {
   const skills = catalog.skills.filter(({ forModel }) => forModel);
   if (skills.length === 0) return [];
+  const standing = skills.filter(({ paths }) => paths.length === 0);
   return [
     {
       name: "Skill",
-      description: `Loads a skill's instructions. Call it first when a task matches one:\n${listOf(skills, turn)}`,
+      description: `Loads a skill's instructions. Call it first when a task matches one:\n${listOf(standing, turn)}`,
       schema: SkillInput,
       access: () => ({ kind: "none" }),
       prepare: ({ skill: name, args = "" }, { callId }) => ({
@@ -60,6 +61,9 @@ export function skillTools({ catalog, turn }: Conversation, use: Use<Skill>): To
     },
   ];
 }
+
+export const usableSkills = ({ catalog, turn }: Conversation): Skill[] =>
+  catalog.skills.filter((skill) => skill.forModel && !denial(turn, skill));
 
 export function pick<T extends Skill | Subagent>(all: T[], name: string, noun: string): T {
   const found = named(all, name);

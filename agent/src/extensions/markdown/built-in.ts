@@ -1,10 +1,22 @@
+import type { Env } from "../../settings/types.ts";
 import type { Skill, Subagent } from "./definitions.ts";
 
 const origin = { source: "builtIn", dialect: "wave", path: "", hooks: {} } as const;
 const subagent = { ...origin, kind: "agent", disallowedTools: [], skills: [] } satisfies Partial<Subagent>;
 const READING = ["Read", "Grep", "Glob", "Bash", "WebFetch", "LSP"];
 
-export const builtIn: (Skill | Subagent)[] = [
+const vision: Subagent = {
+  ...subagent,
+  name: "vision",
+  description: "Looks at images that you cannot see. Give it their paths and your question.",
+  tools: ["Read"],
+  model: "visionModel",
+  body: "You look at images for an agent that cannot see them. Read each one, then answer the question. Copy text, numbers and error messages exactly, describe the layout where it matters, and say what is illegible.",
+};
+
+export const builtIn = (env: Env): (Skill | Subagent)[] => [...always, ...(env.WAVE_VISION_MODEL ? [vision] : [])];
+
+const always: (Skill | Subagent)[] = [
   {
     ...subagent,
     name: "Explore",
@@ -29,11 +41,19 @@ export const builtIn: (Skill | Subagent)[] = [
     body: "You carry out one task in a code base. Look before you change, follow the conventions there, make the smallest change that does it properly, and run the narrowest check that would show a mistake. Report what you changed, what you ran, and what is unfinished.",
   },
   {
+    ...subagent,
+    name: "Bash",
+    description: "Runs commands with long output.",
+    tools: ["Bash"],
+    body: "You run shell commands for one task. Check what a command will do before you run it, and stop at a failure that you cannot explain. Report what you ran, whether it succeeded, and the few lines of output that matter, word for word.",
+  },
+  {
     ...origin,
     kind: "command",
     name: "init",
     description: "Write the project's AGENTS.md",
     commands: [],
+    paths: [],
     argumentNames: [],
     allowedTools: [],
     forUser: true,

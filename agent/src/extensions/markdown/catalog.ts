@@ -1,6 +1,7 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { isWithin } from "../../permissions/paths.ts";
 import { Resolver } from "../../settings/resolver.ts";
+import type { Env } from "../../settings/types.ts";
 import { isMissing } from "../../system/files.ts";
 import { decode, encodingOf } from "../../tools/files/encoding.ts";
 import type { Plugin } from "../plugins/plugin.ts";
@@ -10,7 +11,7 @@ import { filesIn, foldersFromTop, type Origin, placesOf } from "./places.ts";
 
 const MOST_BYTES = 256 * 1024;
 /** The session answers these itself. */
-const RESERVED = ["clear", "compact", "model", "rename"];
+const RESERVED = ["clear", "compact", "model", "reload-plugins", "rename"];
 
 export interface Malformed extends Origin {
   name: string;
@@ -31,8 +32,12 @@ export interface Catalog {
 /** Every turn looks at the files again, but parses only those that have changed. */
 const parsed = new Map<string, { stamp: string; definition: Definition }>();
 
-export async function loadCatalog(cwd: string | undefined, plugins: readonly Plugin[] = []): Promise<Catalog> {
-  const all: Definition[] = [...builtIn];
+export async function loadCatalog(
+  cwd: string | undefined,
+  plugins: readonly Plugin[] = [],
+  env: Env = {},
+): Promise<Catalog> {
+  const all: Definition[] = builtIn(env);
   const malformed: Malformed[] = [];
   for (const place of placesOf(cwd, plugins)) {
     let files: ReturnType<typeof filesIn> = [];

@@ -1,4 +1,3 @@
-import { dirname } from "node:path";
 import { type PermissionMode, permissionModes } from "@wavedeck/protocol";
 import * as z from "zod/mini";
 import { pathPatternProblem } from "../../permissions/path-pattern.ts";
@@ -22,6 +21,8 @@ export interface Skill extends Described {
   kind: "command" | "skill";
   /** The inline commands of its body. */
   commands: string[];
+  /** With any, the model is told of it once a matching file is in the conversation. */
+  paths: string[];
   argumentHint?: string;
   argumentNames: string[];
   allowedTools: string[];
@@ -50,8 +51,6 @@ export interface Rule extends Described {
   kind: "rule";
   /** With any, it applies once a matching file is in the conversation. */
   paths: string[];
-  /** What `paths` start from; the session's folder unless the rule is a project's. */
-  base?: string;
   priority: number;
 }
 
@@ -87,7 +86,7 @@ export function define(file: MarkdownFile, origin: Origin, names: string[]): Def
   const description = (stated || firstLine).replace(/\s+/g, " ").slice(0, LONGEST_DESCRIPTION);
   const described = { ...origin, name, description, body: file.body };
   if (kind === "agent") return { ...described, kind, ...subagentFields(file) };
-  if (kind === "rule") return { ...described, kind, ...ruleFields(file, origin, names) };
+  if (kind === "rule") return { ...described, kind, paths: pathsOf(file), priority: file.number("priority") ?? 0 };
   const commands = piecesOf(file.body).flatMap((piece) => ("command" in piece ? piece.command : []));
   if (commands.length > MOST_COMMANDS || commands.some(({ length }) => length > LONGEST_COMMAND)) {
     throw new Error(`It may run up to ${MOST_COMMANDS} commands of ${LONGEST_COMMAND} characters each.`);
@@ -97,6 +96,7 @@ export function define(file: MarkdownFile, origin: Origin, names: string[]): Def
     ...described,
     kind,
     commands,
+    paths: pathsOf(file),
     argumentHint: file.text("argument-hint"),
     argumentNames: file.list("arguments") ?? [],
     hooks: hooksOf(file),
@@ -125,12 +125,11 @@ function subagentFields(file: MarkdownFile): Omit<Subagent, keyof Described> {
   };
 }
 
-function ruleFields(file: MarkdownFile, { source, path }: Origin, names: string[]): Omit<Rule, keyof Described> {
+function pathsOf(file: MarkdownFile): string[] {
   const paths = file.list("paths", /,/) ?? [];
   for (const glob of paths) {
     const problem = pathPatternProblem(glob);
     if (problem) throw new Error(`The path "${glob}" cannot be used: ${problem}.`);
   }
-  const project = [...names, "rules", ".wave"].reduce((folder) => dirname(folder), path);
-  return { paths, base: source === "project" ? project : undefined, priority: file.number("priority") ?? 0 };
+  return paths;
 }

@@ -10,7 +10,7 @@ export async function listMarkdown(cwd: string | undefined, plugins?: readonly P
   const settings = new Settings(cwd);
   const { secrets } = settings;
   const loaded = plugins ?? (await pluginsOf(settings));
-  const { skills, agents, rules, overridden, malformed } = await loadCatalog(cwd, loaded);
+  const { skills, agents, rules, overridden, malformed } = await loadCatalog(cwd, loaded, settings.env);
   const place = ({ kind, name, source, path, plugin }: Definition | Malformed): Omit<MarkdownEntry, "status"> => ({
     ...{ kind, name, source },
     path: path || undefined,
@@ -36,6 +36,6 @@ export async function listMarkdown(cwd: string | undefined, plugins?: readonly P
 function details(definition: Definition): Partial<MarkdownEntry> {
   if (definition.kind === "rule") return { paths: definition.paths };
   if (definition.kind === "agent") return { tools: definition.tools, model: definition.model };
-  const { allowedTools: tools, model, argumentHint, forUser, forModel } = definition;
-  return { tools, model, argumentHint, forUser, forModel };
+  const { allowedTools: tools, model, paths, argumentHint, forUser, forModel } = definition;
+  return { tools, model, paths, argumentHint, forUser, forModel };
 }

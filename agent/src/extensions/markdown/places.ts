@@ -17,6 +17,8 @@ export interface Origin {
   dialect: Dialect;
   /** Empty for what is built in. */
   path: string;
+  /** The project's folder that holds `.wave`, where a file's `paths` start. */
+  base?: string;
   plugin?: Pick<Plugin, "name" | "root" | "variables">;
 }
 
@@ -36,7 +38,8 @@ export function placesOf(cwd: string | undefined, plugins: readonly Plugin[]): O
     [shared, claude, wave].filter(existsSync).flatMap((folder) => {
       const kinds = folder === shared ? (["skill"] as const) : (["command", "skill", "agent", "rule"] as const);
       const dialect = folder === wave ? "wave" : "claude";
-      return kinds.map((kind): Origin => ({ kind, source, dialect, path: join(folder, FOLDERS[kind]) }));
+      const base = source === "project" ? dirname(folder) : undefined;
+      return kinds.map((kind): Origin => ({ kind, source, dialect, base, path: join(folder, FOLDERS[kind]) }));
     });
   const ofPlugins = plugins.flatMap((plugin) =>
     (["command", "skill", "agent"] as const).flatMap((kind) =>
