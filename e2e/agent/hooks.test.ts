@@ -1,5 +1,9 @@
+import { once } from "node:events";
 import { chmodSync, existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { basename, join } from "node:path";
+import { json } from "node:stream/consumers";
 import { describe, expect } from "vitest";
 import { gitIn, repositoryIn } from "../src/repository.ts";
 import { Watcher } from "../src/watcher.ts";
@@ -432,5 +436,81 @@ describe("trust", () => {
     claude(box, { Stop: on("touch off") }, { disableAllHooks: true });
     await chat.turn("Go");
     expect(made(box, "off")).toBe(false);
+  });
+});
+
+describe("other types", () => {
+  const only = (hook, matcher?) => [{ matcher, hooks: [hook] }];
+
+  test("an address gets the input and only the listed variables, and may refuse, fail or hang", async ({
+    box,
+    model,
+    chat,
+    onTestFinished,
+  }) => {
+    const seen = [];
+    const server = createServer(async (request, response) => {
+      const { tool_input } = (await json(request)) as { tool_input: { file_path: string } };
+      const name = basename(tool_input.file_path);
+      seen.push([name, request.headers.authorization, request.headers["x-other"]]);
+      const reason = `No ${request.headers.authorization}`;
+      if (name === "refused") response.end(JSON.stringify({ decision: "block", reason }));
+      else if (name === "moved") response.writeHead(307, { location: "/elsewhere" }).end();
+      else if (name === "huge") response.end("x".repeat(2 ** 20 + 1));
+      else if (name === "fine") response.writeHead(204).end();
+    }).listen(0, "127.0.0.1");
+    onTestFinished(() => void server.close().closeAllConnections());
+    await once(server, "listening");
+    const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+    const headers = { Authorization: "Bearer $GUARD_TOKEN", "X-Other": "[$HOME]" };
+    box.writeSettings({ env: { GUARD_TOKEN: "a-long-secret-token" }, permissions: { allow: ["Write"] } });
+    claude(box, { PreToolUse: only({ type: "http", url, headers, allowedEnvVars: ["GUARD_TOKEN"] }) });
+    const names = ["refused", "moved", "huge", "fine"];
+    model.script(...names.map((name) => write(name)), write("hanging"));
+    await chat.send("Go");
+    await chat.until(() => seen.length === 5 && hookRows(chat).some(({ outcome }) => outcome === "running"));
+    await chat.client.request("session/stop", { sessionId: chat.sessionId });
+    await chat.idle();
+    expect(seen).toEqual([...names, "hanging"].map((name) => [name, "Bearer a-long-secret-token", "[]"]));
+    expect([...names, "hanging"].filter((name) => made(box, name))).toEqual(["moved", "huge", "fine"]);
+    expect(hookRows(chat).map(({ text }) => text)).toEqual([
+      "No Bearer [key hidden]",
+      "It answered with the status 307.",
+      "It answered with more than 1 MiB.",
+    ]);
+  });
+
+  test("a prompt has the fast model judge, which can object and never allow", async ({ box, model }) => {
+    box.writeSettings({ fastModel: "quick" });
+    claude(box, {
+      PreToolUse: only({ type: "prompt", prompt: "Safe? $ARGUMENTS" }, "Write"),
+      Stop: only({ type: "prompt", prompt: "Tested?" }),
+    });
+    const objects = (reason) => `\`\`\`json\n${JSON.stringify({ ok: false, reason })}\n\`\`\``;
+    model.script(write("$&"), '{"ok":true}', "Done.", objects("Run the tests"), write("b"), objects("Not b"));
+    const { code, stderr } = await box.cli(["run", "Make it"]);
+    expect([code, made(box, "$&"), made(box, "b")]).toEqual([1, false, false]);
+    expect(stderr).toContain("A hook ended the turn: Not b");
+    expect(model.requests.map(({ body }) => body.model === "quick")).toEqual([false, true, false, true, false, true]);
+    expect(allText(model.requests[1])).toMatch(/Safe\? \{.*"file_path":"[^"]*\$&"/);
+    expect(allText(model.requests[3])).toMatch(/User: Make it\nCall: Write.*Agent: Done\..*Tested\?/s);
+    expect(allText(model.requests[4])).toContain("Run the tests");
+
+    const usage = { input: 100, output: 10 };
+    model.script({ text: "Done.", usage }, { text: "Perhaps.", usage });
+    const unclear = await box.cli(["run", "Again", "--json"]);
+    expect(unclear).toMatchObject({ code: 0, stderr: expect.stringContaining("no verdict. It said: Perhaps.") });
+    expect(JSON.parse(unclear.stdout).usage).toMatchObject({ input: 200, output: 20 });
+  });
+
+  test("one that cannot run says so once, when it is due", async ({ box, model }) => {
+    const agent = { type: "agent", prompt: "Check it" };
+    claude(box, { PreToolUse: [...only(agent, "Glob"), ...only(agent, "Bash"), ...on("true", "(")] });
+    model.script(call("Glob", { pattern: "a" }), call("Glob", { pattern: "b" }));
+    const { stderr } = await box.cli(["run", "Go"]);
+    expect(stderr.trim().split("\n")).toEqual([
+      expect.stringMatching(/`Check it`.*never runs here: its type/),
+      expect.stringMatching(/`true`.*never runs here: its matcher/),
+    ]);
   });
 });

@@ -12,7 +12,7 @@ test("a failed and a hanging hook show in the chat, and /hooks says why others n
 }) => {
   const hooks = { PreToolUse: on("echo 'lint: not found' >&2; exit 1", "Bash"), Stop: on("sleep 600") };
   box.writeSettings({ hooks });
-  const others = { Stop: [{ hooks: [{ type: "prompt", prompt: "Is it done?" }] }], TeammateIdle: on("true") };
+  const others = { SubagentStop: [{ hooks: [{ type: "agent", prompt: "Is it done?" }] }], TeammateIdle: on("true") };
   box.write({ ".claude/settings.json": JSON.stringify({ hooks: others }) }, box.home);
   box.write({ ".wave/settings.json": JSON.stringify({ hooks: { PostToolUse: on("./format.sh", "Edit|Write") } }) });
   model.script({ calls: [bash("ls")] }, "Listed.");
@@ -29,7 +29,7 @@ test("a failed and a hanging hook show in the chat, and /hooks says why others n
   await app.composer.press("Enter");
   const row = (text: string) =>
     page.getByRole("list", { name: "Hooks" }).getByRole("listitem").filter({ hasText: text });
-  await expect(row("Is it done?")).toContainText("this one is “prompt”");
+  await expect(row("Is it done?")).toContainText("no hook of the type “agent”");
   await expect(row("TeammateIdle")).toContainText("no such event");
   await expect(row("./format.sh")).toContainText("Waits for your trust");
   expect(await violations(page)).toEqual([]);

@@ -228,7 +228,7 @@ export class LiveTurn implements Turn {
   recorded(entry: Entry): void {
     extendContext(this.context, entry);
     const work = entry.type === "step" ? entry.entry : entry;
-    if (work.type === "assistant" || work.type === "compaction" || work.type === "result")
+    if (work.type === "assistant" || work.type === "compaction" || work.type === "result" || work.type === "usage")
       this.usage = addUsage(this.usage, work.usage ?? noUsage);
     if (entry.type === "assistant") this.text = textOf(entry.blocks) || this.text;
   }

@@ -5,6 +5,7 @@ import { storedAccount } from "./account.ts";
 import { type Connections, parseHeaders } from "./connections.ts";
 import type { Resolver } from "./resolver.ts";
 import { serverKeys } from "./server-keys.ts";
+import type { HookGroup } from "./shapes/hooks.ts";
 import type { McpServer } from "./shapes/servers.ts";
 import type { Env, Overrides } from "./types.ts";
 
@@ -34,6 +35,9 @@ export function knownKeys(
     ...resolver.entries.flatMap(({ pattern, value }) =>
       pattern === "mcpServers.*" || pattern === "agents.*" ? serverKeys(value as McpServer, env) : [],
     ),
+    ...resolver.entries.flatMap(({ pattern, value }) =>
+      pattern === "hooks.*" ? hookKeys(value as HookGroup, env) : [],
+    ),
     account?.SSO_TOKEN,
     account?.SSO_REFRESH_TOKEN,
     ...providers.map(({ apiKey }) => apiKey),
@@ -44,6 +48,17 @@ export function knownKeys(
       .filter(([name]) => /auth|key|token|secret|cookie/i.test(name))
       .map(([, value]) => value.replace(/^(Bearer|Basic) +/i, "")),
   ];
+}
+
+/** Those of an `http` hook, whose headers may name a variable without braces. */
+function hookKeys({ hooks }: HookGroup, env: Env): string[] {
+  return hooks.flatMap(({ url, headers = {} }) => {
+    const braced = Object.entries(headers).map(([name, value]) => [
+      name,
+      value.replace(/\$(\w+)/g, (_, variable) => `\${${variable}}`),
+    ]);
+    return url ? serverKeys({ url, headers: Object.fromEntries(braced) }, env) : [];
+  });
 }
 
 /** The password in an address: as written, decoded, and as a header carries it. A short one is found by its user. */

@@ -6,6 +6,7 @@ import { KEY_NAME } from "./server-keys.ts";
 import type { Settings } from "./settings.ts";
 
 const SECRET_NAME = /^env\..*(key|token|secret|password|passwd|credentials?|auth|headers)$/i;
+const NAMES_VARIABLE = /\$(\{|[A-Z_][A-Z\d_]*$)/;
 
 export const withoutPasswords = (text: string): string => text.replace(/(?<=:\/\/[\w.%-]*:)[\w.%~+=!-]+(?=@)/g, MASK);
 
@@ -14,7 +15,10 @@ export function shown({ secrets }: Settings, { key, value, layer }: Resolved): S
   if (SECRET_NAME.test(key)) return { key, value: MASK, layer };
   // A server that waits for trust has no known keys yet, and they must not be able to hide its command.
   const isKey = (name: string, part: unknown): boolean =>
-    /^(mcpServers|agents)\./.test(key) && typeof part === "string" && KEY_NAME.test(name) && !part.includes("${");
+    /^(mcpServers|agents|hooks)\./.test(key) &&
+    typeof part === "string" &&
+    KEY_NAME.test(name) &&
+    !NAMES_VARIABLE.test(part);
   const hide = (name: string, part: unknown): unknown =>
     isKey(name, part) ? MASK : typeof part === "string" ? withoutPasswords(secrets.mask(part)) : part;
   return { key, value: JSON.parse(JSON.stringify(value, hide)), layer };

@@ -24,6 +24,7 @@ export class Workbench {
   private readonly news: string[] = [];
   private readonly jobs = new Map<string, Command>();
   private readonly reported = new WeakSet<Command>();
+  private readonly warnings = new Set<string>();
   private disposed = false;
 
   constructor(options: WorkbenchOptions) {
@@ -82,6 +83,11 @@ export class Workbench {
   report(job: Command): string {
     if (job.ending) this.reported.add(job);
     return `Background job ${job.id} (${job.label}) ${job.ending?.summary ?? "is running"}.`;
+  }
+
+  /** For a warning that the user is to see once. */
+  isFirstTime(warning: string): boolean {
+    return !this.warnings.has(warning) && Boolean(this.warnings.add(warning));
   }
 
   /** For the model's next request, whenever that is. */

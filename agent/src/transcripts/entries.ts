@@ -119,6 +119,8 @@ export const Entry = z.discriminatedUnion("type", [
   }),
   z.object({ type: z.literal("clear"), ...stamp }),
   z.object({ type: z.literal("hook"), ...stamp, ...HookReport }),
+  /** What a request cost that has no other trace, as that of a hook. */
+  z.object({ type: z.literal("usage"), ...stamp, usage: Usage }),
   z.object({ type: z.literal("memory"), ...stamp, ...MemoryReport, usage: Usage }),
   /** What a call, or an undo, did to files. `huge` ones changed too, but their contents were not kept. */
   z.object({ type: z.literal("changes"), ...stamp, files: z.array(Change), huge: z.optional(z.array(text)) }),

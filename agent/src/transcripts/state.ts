@@ -47,6 +47,7 @@ export function nextState(state: SavedState, entry: Entry): SavedState {
         usage: addUsage(state.usage, entry.usage),
       };
     case "memory":
+    case "usage":
       return { ...state, usage: addUsage(state.usage, entry.usage) };
     case "step":
       return entry.entry.usage ? { ...state, usage: addUsage(state.usage, entry.entry.usage) } : state;

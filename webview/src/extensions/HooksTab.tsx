@@ -54,6 +54,7 @@ function HookEntry({ host, hook }: { host: Host; hook: HookListing }): ReactNode
   };
   const cause = inactive && inactive !== "untrusted" && inactive !== "disabled" && t.causes[inactive](type);
   const facts = [
+    t.kinds[type],
     matcher && t.matching(matcher),
     condition && t.onlyIf(condition),
     timeout && t.timeout(timeout),

@@ -2,7 +2,7 @@ import { ruleProblem } from "../../permissions/rules.ts";
 import type { Dialect, Entry } from "../../settings/interpret.ts";
 import type { Handler, HookGroup } from "../../settings/shapes/hooks.ts";
 import type { Plugin } from "../plugins/plugin.ts";
-import { eventNamed, traitsOf } from "./events.ts";
+import { eventNamed, type HookEvent, traitsOf } from "./events.ts";
 import type { HookHost } from "./fire.ts";
 import { isValidMatcher } from "./matcher.ts";
 
@@ -19,6 +19,14 @@ export interface Hook {
   inactive?: "type" | "shell" | "event" | "matcher" | "condition" | "disabled" | "untrusted";
 }
 
+/** One hook, at the moment that it is for. */
+export interface Firing {
+  host: HookHost;
+  event: HookEvent;
+  hook: Hook;
+  input: Record<string, unknown>;
+}
+
 /** Every hook of the settings and the plugins, in the order in which they run: the organisation's have the last word. */
 export function listHooks({ settings, plugins }: Pick<HookHost, "settings" | "plugins">): Hook[] {
   const { entries, waiting } = settings.resolver;
@@ -33,7 +41,7 @@ export function listHooks({ settings, plugins }: Pick<HookHost, "settings" | "pl
   return hooks
     .map((hook): Hook => {
       const untrusted = !hook.plugin && !trusted.includes(hook.entry);
-      return { ...hook, inactive: flawOf(hook) ?? (untrusted ? "untrusted" : isOff(hook) ? "disabled" : undefined) };
+      return { ...hook, inactive: untrusted ? "untrusted" : isOff(hook) ? "disabled" : flawOf(hook) };
     })
     .sort((a, b) => Number(isManaged(a)) - Number(isManaged(b)));
 }
@@ -55,12 +63,17 @@ function hooksOf(entry: Entry, plugin?: Plugin): Hook[] {
 function flawOf({ event, matcher, handler, dialect }: Hook): Hook["inactive"] {
   const known = eventNamed(event);
   if (!known) return "event";
-  if (handler.type !== "command") return "type";
+  // All that a model can do is object.
+  const types = traitsOf(known).blocks ? ["command", "http", "prompt"] : ["command", "http"];
+  if (!types.includes(handler.type)) return "type";
   if (handler.shell && handler.shell !== "bash") return "shell";
   if (!isValidMatcher(matcher, dialect)) return "matcher";
   if (handler.if && (traitsOf(known).subject !== "tool_name" || ruleProblem(handler.if))) return "condition";
   return undefined;
 }
+
+export const runsApart = ({ handler }: Hook): boolean =>
+  handler.type === "command" && Boolean(handler.async || handler.asyncRewake);
 
 /** As the user wrote it. */
 export function labelOf({ handler }: Hook): string {

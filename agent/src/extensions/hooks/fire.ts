@@ -2,7 +2,9 @@ import type { Item, ItemOf } from "@wavedeck/protocol";
 import type { Access, Policy } from "../../permissions/types.ts";
 import type { Dialect } from "../../settings/interpret.ts";
 import type { Settings } from "../../settings/settings.ts";
+import type { Target } from "../../settings/types.ts";
 import type { Workbench } from "../../tools/workbench.ts";
+import type { Context } from "../../transcripts/context.ts";
 import type { EntryOf } from "../../transcripts/entries.ts";
 import type { Plugin } from "../plugins/plugin.ts";
 import type { HookEvent } from "./events.ts";
@@ -17,9 +19,11 @@ export interface HookHost {
   /** Set in a subagent's turn. */
   subagent?: { id: string; type: string };
   workbench?: Workbench;
+  context?: Context;
   rows?: { show(item: Item): void; remove(id: string): void };
   policy?(): Policy;
-  record(entry: EntryOf<"hook">): Promise<void>;
+  fastTarget?(): Target;
+  record(entry: EntryOf<"hook" | "usage">): Promise<void>;
 }
 
 export interface Occasion {

@@ -1,7 +1,7 @@
 import type { HookListing } from "@wavedeck/protocol";
 import { Settings } from "../../settings/settings.ts";
 import { pluginsOf } from "../plugins/plugin.ts";
-import { labelOf, listHooks } from "./catalogue.ts";
+import { labelOf, listHooks, runsApart } from "./catalogue.ts";
 
 /** The hooks that a new session in this folder would have. */
 export async function hookListing(cwd?: string): Promise<HookListing[]> {
@@ -16,7 +16,7 @@ export async function hookListing(cwd?: string): Promise<HookListing[]> {
       type: handler.type,
       command: secrets.mask(labelOf(hook)),
       timeout: handler.timeout,
-      background: Boolean(handler.async || handler.asyncRewake),
+      background: runsApart(hook),
       layer: entry.layer,
       plugin: plugin?.name,
       path: entry.source?.replace(/, line \d+$/, ""),

@@ -9,9 +9,10 @@ import { readText } from "../../system/files.ts";
 import { ProcessTree } from "../../system/process-tree.ts";
 import type { HookHost } from "./fire.ts";
 
-const MOST_BYTES = 1024 * 1024;
+export const MOST_BYTES = 1024 * 1024;
 const SIZE_CHECK_MS = 100;
-const TOO_MUCH = "It printed more than 1 MiB.";
+const TOO_MUCH: Cut = { outcome: "failed", text: "It printed more than 1 MiB." };
+const STOPPED: Cut = { outcome: "stopped", text: "" };
 
 export interface Launch {
   command: string;
@@ -25,8 +26,15 @@ export interface Exit {
   stdout: string;
   stderr: string;
   /** Why it did not end by itself. */
-  cut?: { outcome: "failed" | "timedOut" | "stopped"; text: string };
+  cut?: Cut;
 }
+
+interface Cut {
+  outcome: "failed" | "timedOut" | "stopped";
+  text: string;
+}
+
+export const timedOut = (seconds: number): Cut => ({ outcome: "timedOut", text: `It was ended after ${seconds} s.` });
 
 /** Never rejects. */
 export async function runProcess(host: HookHost, launch: Launch): Promise<Exit> {
@@ -58,22 +66,22 @@ async function runIn(folder: string, host: HookHost, { command, env, input, seco
     tree: new ProcessTree(`exec <${quote(stdin)} >>${quote(stdout)}; ${command}`, cwd, env, (text) => {
       if (stderr.length <= MOST_BYTES) stderr += text;
     }),
-    stop: () => end("stopped"),
+    stop: () => end(STOPPED),
   });
   const { tree } = workbench ? workbench.own(start) : start();
 
-  function end(outcome: NonNullable<Exit["cut"]>["outcome"], text = ""): Promise<void> {
-    cut ??= { outcome, text };
+  function end(why: Cut): Promise<void> {
+    cut ??= why;
     return tree.kill();
   }
   const flooded = (): boolean => Number(statSync(stdout, { throwIfNoEntry: false })?.size) > MOST_BYTES;
-  const stop = (): void => void end("stopped");
-  const timer = setTimeout(() => end("timedOut", `It was ended after ${seconds} s.`), seconds * 1000);
-  const watch = setInterval(() => flooded() && end("failed", TOO_MUCH), SIZE_CHECK_MS);
+  const stop = (): void => void end(STOPPED);
+  const timer = setTimeout(() => end(timedOut(seconds)), seconds * 1000);
+  const watch = setInterval(() => flooded() && end(TOO_MUCH), SIZE_CHECK_MS);
   signal.addEventListener("abort", stop);
   try {
     const code = await tree.ended;
-    if (flooded()) cut ??= { outcome: "failed", text: TOO_MUCH };
+    if (flooded()) cut ??= TOO_MUCH;
     return { code, cut, stdout: cut ? "" : (readText(stdout) ?? ""), stderr: stripAnsi(stderr) };
   } finally {
     clearTimeout(timer);

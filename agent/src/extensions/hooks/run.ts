@@ -1,17 +1,14 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { join as commandLine } from "shlex";
 import { attempt } from "../../permissions/paths.ts";
 import type { Access } from "../../permissions/types.ts";
-import type { Env } from "../../settings/types.ts";
 import { stampNow } from "../../transcripts/entries.ts";
 import { transcriptPath } from "../../transcripts/transcript.ts";
 import { combine, readExit } from "./answer.ts";
-import { type Hook, labelOf, listHooks } from "./catalogue.ts";
+import { type Firing, type Hook, labelOf, listHooks, runsApart } from "./catalogue.ts";
 import { type HookEvent, traitsOf } from "./events.ts";
+import { execute } from "./execute.ts";
 import type { HookAnswer, HookHost, Occasion } from "./fire.ts";
 import { fitsCondition, fitsMatcher } from "./matcher.ts";
-import { type Exit, inScratchFolder, type Launch, runProcess } from "./process.ts";
+import type { Exit } from "./process.ts";
 
 type Fields = Record<string, unknown>;
 
@@ -19,6 +16,12 @@ type Fields = Record<string, unknown>;
 const SHOWN_AFTER_MS = 400;
 const MOST_CHARACTERS = 30_000;
 const LONGEST_LABEL = 500;
+const FLAWS: Partial<Record<NonNullable<Hook["inactive"]>, string>> = {
+  type: "its type is not supported for this event",
+  shell: "hooks run in bash only",
+  matcher: "its matcher is not a valid regular expression",
+  condition: "its `if` must be a permission rule, on an event of a tool call",
+};
 
 /** Claude Code's hooks run side by side. Wave's follow one by one, and see the arguments as changed so far. */
 export async function runHooks(
@@ -44,8 +47,8 @@ export async function runHooks(
     const access = (): Access | undefined => attempt(() => occasion.access?.(changed ?? fields.tool_input));
     for (const hook of copies.toReversed()) {
       const rule = hook.handler.if;
-      if (rule && !(await fitsCondition(rule, subject, access(), host.policy?.()))) continue;
-      return runHook(host, event, hook, { ...input, ...(changed && { tool_input: changed }) });
+      if (rule && !hook.inactive && !(await fitsCondition(rule, subject, access(), host.policy?.()))) continue;
+      return runHook({ host, event, hook, input: { ...input, ...(changed && { tool_input: changed }) } });
     }
     return { context: [] };
   }
@@ -60,19 +63,19 @@ function matching(host: HookHost, event: HookEvent, subject: string, { only }: O
   const hooks = listHooks(host).filter(
     (hook) =>
       hook.event === event &&
-      !hook.inactive &&
+      hook.inactive !== "untrusted" &&
+      hook.inactive !== "disabled" &&
       (only ?? hook.dialect) === hook.dialect &&
-      fitsMatcher(hook.matcher, hook.dialect, subject),
+      (hook.inactive === "matcher" || fitsMatcher(hook.matcher, hook.dialect, subject)),
   );
   const keyOf = (hook: Hook): string =>
-    JSON.stringify([hook.handler.command, hook.handler.args, runsApart(hook), hook.plugin?.root]);
+    JSON.stringify([hook.handler.type, labelOf(hook), hook.inactive, runsApart(hook), hook.plugin?.root]);
   const place = (copies: Hook[]): number => hooks.findLastIndex((hook) => copies.includes(hook));
   return [...Map.groupBy(hooks, keyOf).values()].sort((a, b) => place(a) - place(b));
 }
 
-const runsApart = ({ handler }: Hook): boolean => Boolean(handler.async || handler.asyncRewake);
-
-async function runHook(host: HookHost, event: HookEvent, hook: Hook, input: Fields): Promise<HookAnswer> {
+async function runHook(firing: Firing): Promise<HookAnswer> {
+  const { host, event, hook } = firing;
   if (host.signal.aborted) return { context: [] };
   const { secrets } = host.settings;
   const tidy = (text: string, most = MOST_CHARACTERS): string => {
@@ -92,9 +95,16 @@ async function runHook(host: HookHost, event: HookEvent, hook: Hook, input: Fiel
     };
   }
 
+  // It may be a guard that the user relies on.
+  if (hook.inactive) {
+    const text = `It never runs here: ${FLAWS[hook.inactive]}.`;
+    if (host.workbench?.isFirstTime(`${event} ${row.command} ${text}`))
+      await host.record({ ...row, at: Date.now(), outcome: "failed", text });
+    return { context: [] };
+  }
   // With no session to outlast, even a background hook is waited for.
   if (runsApart(hook) && host.workbench && event !== "SessionEnd") {
-    void execute(host, event, hook, input)
+    void execute(firing)
       .then(finish)
       .then(
         ({ block, context }) => {
@@ -109,62 +119,8 @@ async function runHook(host: HookHost, event: HookEvent, hook: Hook, input: Fiel
   const text = tidy(hook.handler.statusMessage ?? "", LONGEST_LABEL);
   const timer = setTimeout(() => host.rows?.show({ ...row, outcome: "running", text }), SHOWN_AFTER_MS);
   try {
-    return await finish(await execute(host, event, hook, input).finally(() => clearTimeout(timer)));
+    return await finish(await execute(firing).finally(() => clearTimeout(timer)));
   } finally {
     host.rows?.remove(row.id);
   }
-}
-
-async function execute(host: HookHost, event: HookEvent, hook: Hook, input: Fields): Promise<Exit> {
-  const places = { WAVE_PROJECT_DIR: host.cwd, CLAUDE_PROJECT_DIR: host.cwd, ...hook.plugin?.variables };
-  const env: Env = {
-    ...host.settings.env,
-    ...host.workbench?.variables,
-    ...places,
-    HOOK_EVENT: event,
-    HOOK_TOOL_NAME: input.tool_name as string | undefined,
-  };
-  const launch = {
-    command: commandOf(hook, places),
-    env,
-    input: `${JSON.stringify(input)}\n`,
-    seconds: secondsFor(event, hook),
-  };
-  return event === "SessionStart" || event === "CwdChanged" ? runExporting(host, launch) : runProcess(host, launch);
-}
-
-/** A path that the shell could misread is left to the shell, which has it as a variable. */
-function commandOf({ handler: { command = "", args } }: Hook, places: Record<string, string>): string {
-  const expand = (text: string): string =>
-    text.replace(/\$\{((?:WAVE|CLAUDE)_\w+)\}/g, (whole, name: string) => {
-      const path = places[name];
-      return path && (args || /^[\w./@+-]+$/.test(path)) ? path : whole;
-    });
-  return args ? `exec ${commandLine([command, ...args].map(expand))}` : expand(command);
-}
-
-function secondsFor(event: HookEvent, { handler: { timeout }, dialect }: Hook): number {
-  // Quitting waits for it, and there is no Stop button by then.
-  if (event === "SessionEnd") return Math.min(timeout ?? 5, 60);
-  // Deleting a session waits for it likewise.
-  if (event === "WorktreeRemove") return Math.min(timeout ?? 60, 600);
-  if (dialect === "wave") return Math.min(timeout ?? 600, 600);
-  return Math.min(timeout ?? (event === "UserPromptSubmit" ? 30 : 600), 86_400);
-}
-
-/** What the hook writes to `CLAUDE_ENV_FILE` is a script, so only a shell can say which variables it sets. */
-function runExporting(host: HookHost, launch: Launch): Promise<Exit> {
-  return inScratchFolder(async (folder) => {
-    const env: Env = { ...launch.env, CLAUDE_ENV_FILE: join(folder, "env") };
-    const exit = await runProcess(host, { ...launch, env });
-    if (!host.workbench || exit.cut || !existsSync(join(folder, "env"))) return exit;
-    const command = 'env -0; printf "\\0"; source "$CLAUDE_ENV_FILE" >&2; env -0';
-    const sourced = await runProcess(host, { ...launch, env, command });
-    const [before = [], after = []] = sourced.stdout.split("\0\0").map((listing) => listing.split("\0"));
-    for (const line of after) {
-      const [, name, value] = /^(\w+)=(.*)$/s.exec(line) ?? [];
-      if (name && !before.includes(line)) host.workbench.variables[name] = value ?? "";
-    }
-    return sourced.cut ? sourced : exit;
-  });
 }

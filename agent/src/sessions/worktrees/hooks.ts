@@ -26,7 +26,13 @@ async function hooksFor(
   return async (fields) => {
     const complaints: string[] = [];
     const { context } = await fireHooks(
-      { ...scope, sessionId, cwd, signal, record: async (entry) => void complaints.push(describeHook(entry)) },
+      {
+        ...scope,
+        sessionId,
+        cwd,
+        signal,
+        record: async (entry) => void (entry.type === "hook" && complaints.push(describeHook(entry))),
+      },
       event,
       fields,
     );

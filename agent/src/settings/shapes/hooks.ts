@@ -10,6 +10,11 @@ const Hook = z
     command: text,
     args: z.optional(z.array(z.string())),
     shell: text,
+    url: text,
+    headers: z.optional(z.record(z.string(), z.string())),
+    allowedEnvVars: z.optional(z.array(z.string())),
+    prompt: text,
+    continueOnBlock: flag,
     if: text,
     timeout: z.optional(z.number().check(z.positive())),
     async: flag,
@@ -17,7 +22,11 @@ const Hook = z
     onFailure: text,
     statusMessage: text,
   })
-  .check(z.refine(({ type, command }) => type !== "command" || Boolean(command?.trim()), "expected a command"));
+  .check(
+    z.refine(({ type, command }) => type !== "command" || Boolean(command?.trim()), "expected a command"),
+    z.refine(({ type, prompt }) => type !== "prompt" || Boolean(prompt?.trim()), "expected a prompt"),
+    z.refine(({ type, url = "" }) => type !== "http" || /^https?:\/\//i.test(url), "expected an http or https url"),
+  );
 export type Handler = z.infer<typeof Hook>;
 
 export const HookGroup = z.looseObject({ matcher: z.nullish(z.string()), hooks: z.array(Hook) });
