@@ -86,7 +86,7 @@ test("a request can be cancelled", async ({ model, agent: { client } }) => {
 });
 
 test("the server checks token, Host and Origin", async ({ box }) => {
-  const { url, port } = await box.serve();
+  const { url, port } = await box.serve({ more: ["--allow-host", "Dev.example:443"] });
   const { search } = new URL(url);
   const upgrade = (query, headers = {}) =>
     new Promise((resolve) => {
@@ -99,6 +99,11 @@ test("the server checks token, Host and Origin", async ({ box }) => {
   expect(await upgrade(search, { origin: "http://evil.example" })).toBe(403);
   expect(await upgrade(search, { origin: `http://127.0.0.1:${port + 1}` })).toBe(403);
   expect(await upgrade(search, { host: `evil.example:${port}` })).toBe(403);
+  const proxied = { host: "dev.example", origin: "https://dev.example" };
+  expect(await upgrade(search, proxied)).toBe(101);
+  expect(await upgrade("", proxied)).toBe(401);
+  expect(await upgrade(search, { ...proxied, origin: "http://dev.example" })).toBe(403);
+  expect((await box.cli(["serve", "--allow-host", "https://dev.example"])).code).toBe(2);
 
   const page = async (path, headers = {}) =>
     (await once(get({ host: "127.0.0.1", port, path, headers }), "response"))[0].resume();

@@ -96,11 +96,13 @@ export class Sandbox {
   async serve({
     folder,
     port = 0,
+    more = [],
   }: {
     folder?: string;
     port?: number;
+    more?: string[];
   } = {}): Promise<Running & { url: string; port: number }> {
-    const running = this.start(["serve", ...(folder ? [folder] : []), "--no-open", "--port", String(port)]);
+    const running = this.start(["serve", ...(folder ? [folder] : []), "--no-open", "--port", String(port), ...more]);
     const complaints = text(running.process.stderr);
     for await (const url of createInterface(running.process.stdout))
       return { ...running, url, port: Number(new URL(url).port) };

@@ -9,6 +9,11 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError("It must be a number from 0 to 65535.");
 }
 
+function addHost(text: string, hosts: string[] = []): string[] {
+  if (/^[\w.:[\]-]+$/.test(text) && URL.canParse(`https://${text}`)) return [...hosts, text];
+  throw new InvalidArgumentError("It must be a name such as dev.example.com, with a port unless that is 443.");
+}
+
 function parseCount(text: string): number {
   if (/^[1-9]\d*$/.test(text)) return Number(text);
   throw new InvalidArgumentError("It must be a whole number above zero.");
@@ -26,6 +31,7 @@ program
   .description("serve the interface on this machine and open it (the default command)")
   .argument("[dir]", "the folder to work in")
   .option("--port <number>", "the port, or 0 for any free one (default: 7317 if it is free)", parsePort)
+  .option("--allow-host <name>", "also answer your HTTPS proxy at this name (repeatable)", addHost)
   .option("--no-open", "print the address without opening a browser")
   .action(async (dir, options) => (await import("./serve.ts")).serve(dir, options));
 

@@ -10,15 +10,16 @@ import { endRequested, exit, surviveFaults } from "./exit.ts";
 export interface ServeOptions {
   port?: number;
   open: boolean;
+  allowHost?: string[];
   assets?: RequestListener;
 }
 
 export async function serve(dir: string | undefined, options: ServeOptions): Promise<void> {
-  const { port, open, assets = webviewAssets(join(import.meta.dirname, "webview")) } = options;
+  const { port, open, allowHost, assets = webviewAssets(join(import.meta.dirname, "webview")) } = options;
   if (dir !== undefined) pickFolder(dir);
   const hub = new Hub();
   const ended = endRequested();
-  const { url, oneTimeUrl } = await serveWeb(hub, assets, port);
+  const { url, oneTimeUrl } = await serveWeb(hub, assets, port, allowHost);
   surviveFaults();
   console.log(url);
   console.error("Wavedeck is running at this address. Press Ctrl+C to stop it.");

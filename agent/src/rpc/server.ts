@@ -18,16 +18,25 @@ export interface WebServer {
   oneTimeUrl: string;
 }
 
-export async function serveWeb(hub: Hub, assets: RequestListener, wantedPort?: number): Promise<WebServer> {
+/** `proxies` are the hosts at which the user's own HTTPS proxy serves us. */
+export async function serveWeb(
+  hub: Hub,
+  assets: RequestListener,
+  wantedPort?: number,
+  proxies: string[] = [],
+): Promise<WebServer> {
   const token = await serverToken();
   let ticket: string | undefined = randomBytes(24).toString("hex");
   const server = createServer();
   const port = await listen(server, wantedPort);
-  const hosts = ["127.0.0.1", "localhost", "[::1]"].map((name) => new URL(`http://${name}:${port}`).host);
+  const addresses = [
+    ...["127.0.0.1", "localhost", "[::1]"].map((name) => new URL(`http://${name}:${port}`)),
+    ...proxies.map((host) => new URL(`https://${host}`)),
+  ];
 
   /** The request's address, unless another site made the request or rebound its own name to this machine. */
   function ownUrl({ url = "/", headers: { host = "", origin } }: IncomingMessage): URL | undefined {
-    const own = hosts.includes(host.toLowerCase()) && (origin === undefined || origin === `http://${host}`);
+    const own = addresses.some((each) => each.host === host.toLowerCase() && (origin ?? each.origin) === each.origin);
     return own && URL.canParse(url, `http://${host}`) ? new URL(url, `http://${host}`) : undefined;
   }
 
