@@ -5,8 +5,6 @@ import { join, relative } from "node:path";
 import { cache, shell } from "./jetbrains-tools.mjs";
 import { root } from "./npm.mjs";
 
-const TARGETS = ["linux", "darwin", "win32"].flatMap((system) => [`${system}-x64`, `${system}-arm64`]);
-
 /**
  * Copies the built agent to where Gradle packs it from. npm installs only this machine's native code, so all are added.
  * @returns {void}
@@ -16,9 +14,8 @@ export function stageAgent() {
   rmSync(staged, { recursive: true, force: true });
   cpSync(join(root, "dist"), staged, { recursive: true });
 
-  const { packages } = JSON.parse(readFileSync(join(root, "package-lock.json"), "utf8"));
-  for (const name of TARGETS.flatMap((target) => [`@vscode/ripgrep-${target}`, `@lydell/node-pty-${target}`])) {
-    const { version, integrity } = packages[`node_modules/${name}`];
+  const { helpers } = JSON.parse(readFileSync(join(staged, "build.json"), "utf8"));
+  for (const [name, { version, integrity }] of Object.entries(helpers)) {
     const archive = join(cache, `${name.slice(1).replace("/", "-")}-${version}.tgz`);
     const pack = ["pack", `${name}@${version}`, "--cache=npm", "--loglevel=error"];
     if (!existsSync(archive)) execFileSync("npm", pack, { cwd: cache, shell });

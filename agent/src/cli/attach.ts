@@ -1,8 +1,8 @@
 import { once } from "node:events";
-import { mkdirSync, rmSync, utimesSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync, symlinkSync, utimesSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { join } from "node:path";
-import { bundleFolder, daemonFolder, MARK, SOCKET } from "../remote/layout.ts";
+import { bundleFolder, daemonFolder, MARK, SOCKET, SSH_AGENT } from "../remote/layout.ts";
 
 /** What a link runs on the host. It is a program of its own, as it must start in no more time than ssh takes. */
 const say = (word: string): void => void process.stdout.write(`\n${MARK}${word}\n`);
@@ -18,6 +18,11 @@ function reachDaemon(): Promise<Socket | undefined> {
 async function attach(): Promise<void> {
   mkdirSync(daemonFolder(), { recursive: true, mode: 0o700 });
   process.chdir(daemonFolder());
+  if (process.env.SSH_AUTH_SOCK) {
+    const draft = `${SSH_AGENT}.${process.pid}`;
+    symlinkSync(process.env.SSH_AUTH_SOCK, draft);
+    renameSync(draft, SSH_AGENT);
+  }
   let socket = await reachDaemon();
   if (!socket) {
     say("starting");

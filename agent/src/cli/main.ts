@@ -53,6 +53,7 @@ program
   .option("--host <host>", "run on this SSH host or wsl:NAME, with its settings; needs --cwd or --resume")
   .option("--cwd <dir>", "the folder to work in (default: the current one)")
   .option("--json", "print one object with sessionId, cwd, text and usage")
+  .addOption(new Option("--live").hideHelp())
   .action(async (prompt, { host, ...options }, command: Command) => {
     if (host === undefined) return (await import("./run.ts")).run(prompt, options);
     if (!options.cwd && !options.resume) command.error("error: --host needs --cwd, a folder on that host, or --resume");

@@ -2,7 +2,7 @@ import type { Item, SessionEvent } from "@wavedeck/protocol";
 import { describeHook } from "../extensions/hooks/fire.ts";
 
 /** Models and servers must not be able to drive the terminal. */
-const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "");
+export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "");
 
 /** Tells of a turn as it runs. Refusals and retries always go to stderr; a terminal also sees the words and the calls. */
 export class Reporter {

@@ -1,4 +1,5 @@
 import { text as readAll } from "node:stream/consumers";
+import { StringDecoder } from "node:string_decoder";
 import { ProblemError, toProblem } from "@wavedeck/protocol";
 import { addressOf, tidyHost } from "../remote/address.ts";
 import { enter } from "../remote/enter.ts";
@@ -8,7 +9,7 @@ import type { Order } from "../remote/launch.ts";
 import { RemoteShell } from "../remote/shell.ts";
 import { noUsage } from "../transcripts/state.ts";
 import { endRequested, exit, FAILED } from "./exit.ts";
-import { Reporter } from "./reporter.ts";
+import { printable, Reporter } from "./reporter.ts";
 import type { RunOptions } from "./run.ts";
 
 /** How long the host gets to stop the turn and say so. */
@@ -18,7 +19,8 @@ const STOP_MS = 10_000;
 export async function runOnHost(prompt: string, typed: string, options: RunOptions): Promise<void> {
   const input = prompt === "-" ? await readAll(process.stdin) : prompt;
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-  const flags = Object.entries(options).map(([key, value]) => {
+  const { isTTY } = process.stdout;
+  const flags = Object.entries({ ...options, ...(isTTY && { live: true }) }).map(([key, value]) => {
     const flag = `--${key.replace(/[A-Z]/g, "-$&").toLowerCase()}`;
     return value === true ? flag : `${flag}=${value}`;
   });
@@ -39,10 +41,11 @@ export async function runOnHost(prompt: string, typed: string, options: RunOptio
       stdin.end();
       setTimeout(() => cancel.abort(), STOP_MS);
     };
-    stderr.pipe(process.stderr, { end: false });
+    stderr.on("data", (text: string) => process.stderr.write(printable(text)));
+    const decoder = new StringDecoder();
     for await (const chunk of shell.output()) {
       printed ||= chunk.length > 0;
-      process.stdout.write(chunk);
+      process.stdout.write(isTTY ? printable(decoder.write(chunk)) : chunk);
     }
     const code = await shell.ended;
     if (code === null || code === SSH_FAILED) throw await shell.failure();

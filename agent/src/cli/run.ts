@@ -18,14 +18,16 @@ export interface RunOptions {
   cwd?: string;
   worktree?: boolean;
   json?: boolean;
+  /** Set on a host whose output goes to a terminal. */
+  live?: boolean;
 }
 
 export async function run(prompt: string, options: RunOptions): Promise<void> {
-  const { cwd, resume, model, provider, permissionMode, json } = options;
+  const { cwd, resume, model, provider, permissionMode, json, live = process.stdout.isTTY } = options;
   const text = prompt === "-" ? await readAll(process.stdin) : prompt;
   // A reader such as `head` may leave early.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-  const reporter = new Reporter(Boolean(process.stdout.isTTY) && !json);
+  const reporter = new Reporter(Boolean(live) && !json);
   let session: Session | undefined;
   let signalCode: number | undefined;
   let result: TurnResult;

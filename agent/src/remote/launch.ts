@@ -6,15 +6,20 @@ import { constants, homedir } from "node:os";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
-import { bundleFolder, daemonFolder } from "./layout.ts";
+import { bundleFolder, daemonFile, SSH_AGENT } from "./layout.ts";
 import { loginEnv } from "./login-env.ts";
+
+const LONGEST_SOCKET_PATH = 103;
 
 const wavedeck = join(bundleFolder, "wavedeck.js");
 
 /** On a host: starts the daemon apart from this login, and waits until it or a rival answers. */
 export async function startDaemon(reach: () => Promise<Socket | undefined>): Promise<Socket> {
-  const logPath = join(daemonFolder(), "log");
+  const logPath = daemonFile("log");
   const env = await loginEnv();
+  const forwarded = env.SSH_AUTH_SOCK && env.SSH_AUTH_SOCK === process.env.SSH_AUTH_SOCK;
+  if (forwarded && Buffer.byteLength(daemonFile(SSH_AGENT)) <= LONGEST_SOCKET_PATH)
+    env.SSH_AUTH_SOCK = daemonFile(SSH_AGENT);
   const log = openSync(logPath, "a", 0o600);
   const daemon = spawn(process.execPath, [wavedeck, "host-daemon"], {
     env,

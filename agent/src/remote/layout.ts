@@ -34,5 +34,10 @@ export const daemonName = (): string =>
 
 export const daemonFolder = (): string => deckPath("remote", daemonName());
 
+export const daemonFile = (name: string): string => join(daemonFolder(), name);
+
 /** Used from inside the daemon's folder, as a socket's whole path may have only about 100 bytes. */
 export const SOCKET = "socket";
+
+/** A link to the ssh-agent that the latest connection forwards. Each connection has another, which ends with it. */
+export const SSH_AGENT = "agent";

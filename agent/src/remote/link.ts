@@ -1,19 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type DaemonStatus, type LinkStatus, ProblemError, toProblem } from "@wavedeck/protocol";
+import { type LinkStatus, type ProblemError, toProblem } from "@wavedeck/protocol";
 import type { Address } from "./address.ts";
 import { Connection } from "./connection.ts";
 import { enter } from "./enter.ts";
 import { readBuild } from "./layout.ts";
+import { outwait } from "./other-build.ts";
 import { RemoteShell } from "./shell.ts";
 
-const RETRY_MS = [250, 1000, 2000, 4000, 8000, 15_000, 30_000];
+const RETRY_MS = [0, 250, 1000, 2000, 4000, 8000, 15_000, 30_000];
 /** A link that drops sooner than this does not start the back-off anew. */
 const STEADY_MS = 10_000;
-const POLL_MS = 1000;
 
 let lastLink = 0;
 
-const isNewer = (ours: string, theirs: string): boolean => ours.localeCompare(theirs, "en", { numeric: true }) > 0;
+const backOff = (step: number): number => RETRY_MS[step] ?? Math.max(...RETRY_MS);
 
 /** Keeps one host connected until it is stopped, or until only the user can help. */
 export class Link {
@@ -42,7 +42,7 @@ export class Link {
   }
 
   private async keep(installNode: boolean, signal: AbortSignal): Promise<void> {
-    for (let failures = 0; !signal.aborted; failures++) {
+    for (let [failures, handovers] = [0, 0]; !signal.aborted; ) {
       let connectedAt = Number.POSITIVE_INFINITY;
       const report = (status: LinkStatus, connection?: Connection): void => {
         if (signal.aborted || JSON.stringify(status) === JSON.stringify(this.status)) return;
@@ -55,8 +55,9 @@ export class Link {
       if (this.status.state === "needsNode") return;
       // A refused key is not tried again: servers ban those who do that.
       if (problem && problem.code !== "hostUnreachable") return report({ state: "failed", problem });
-      if (performance.now() - connectedAt > STEADY_MS) failures = 0;
-      const delay = RETRY_MS[failures] ?? Math.max(...RETRY_MS);
+      if (performance.now() - connectedAt > STEADY_MS) [failures, handovers] = [0, 0];
+      // Whoever has replaced a daemon is back a step sooner than those who lost it, and so starts the next.
+      const delay = backOff(problem ? ++failures : handovers++);
       if (problem) report({ state: "failed", problem, retryAt: Date.now() + delay });
       else report({ state: "connecting", stage: "starting" });
       await sleep(delay, undefined, { signal, ref: false }).catch(() => {});
@@ -68,7 +69,7 @@ export class Link {
     installNode: boolean,
     signal: AbortSignal,
     report: (status: LinkStatus, connection?: Connection) => void,
-  ): Promise<undefined> {
+  ): Promise<void> {
     report({ state: "connecting", stage: "connecting" });
     const shell = new RemoteShell(this.address, signal);
     try {
@@ -78,7 +79,7 @@ export class Link {
         signal,
         onStage: (stage) => report({ state: "connecting", stage }),
       });
-      if (offer) return void report({ state: "needsNode", ...offer });
+      if (offer) return report({ state: "needsNode", ...offer });
       const connection = new Connection(shell);
       const daemon = await connection.status().catch(async (error: ProblemError) => {
         throw error.code === "disconnected" ? await connection.ended : error;
@@ -93,35 +94,5 @@ export class Link {
     } finally {
       shell.close();
     }
-  }
-}
-
-/**
- * Shows another build's daemon until it is gone. An idle one makes way, unless a client that is no older than we are uses
- * it: two builds would otherwise replace each other forever.
- */
-async function outwait(
-  connection: Connection,
-  first: DaemonStatus,
-  show: (status: DaemonStatus) => void,
-): Promise<undefined> {
-  try {
-    for (let daemon = first; ; daemon = await connection.status()) {
-      const free =
-        daemon.sessions.length === 0 && (daemon.clients === 0 || isNewer(readBuild().version, daemon.version));
-      // It refuses if a turn has begun since.
-      if (
-        free &&
-        (await connection.ask("daemon/replace", {}).then(
-          () => true,
-          () => false,
-        ))
-      )
-        return;
-      show(daemon);
-      await Promise.race([sleep(POLL_MS, undefined, { ref: false }), connection.ended]);
-    }
-  } catch (error) {
-    if (!(error instanceof ProblemError) || error.code !== "disconnected") throw error;
   }
 }

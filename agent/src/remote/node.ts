@@ -6,7 +6,7 @@ import type { RemoteShell } from "./shell.ts";
 
 export type NodeOffer = Omit<Extract<LinkStatus, { state: "needsNode" }>, "state">;
 
-export interface HostNode {
+interface HostNode {
   version: string;
   /** Node's own, which under Rosetta is not the machine's. */
   platform: string;

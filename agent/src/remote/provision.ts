@@ -46,7 +46,7 @@ export async function provision(shell: RemoteShell, entry: Entry): Promise<NodeO
     if (missing.length > 0) onStage("downloadingTools");
     const helpers = await Promise.all(missing.map(async (name) => [name, await fetchHelper(name, signal)] as const));
     onStage("copying");
-    await shell.unpack(await packBundle(node), '"$draft/build"');
+    await shell.unpack(await packBundle(node.platform), '"$draft/build"');
     for (const [name, archive] of helpers) await shell.unpack(archive, `"$draft/build/node_modules/${name}"`);
     // Windows and the plugin's zip keep no file modes. Another client may have copied the same build meanwhile.
     await shell.run(`chmod -R u+x "$draft/build/node_modules"
