@@ -1,9 +1,6 @@
 import { HostView } from "../src/host-view.ts";
-import { installSsh, Sshd } from "../src/sshd.ts";
+import { Sshd } from "../src/sshd.ts";
 import { test as base } from "./fixtures.ts";
-
-// Here, where no time limit runs.
-installSsh();
 
 export const test = base.extend<{ sshd: Sshd; view: HostView }>({
   sshd: async ({ box, model }, use) => {

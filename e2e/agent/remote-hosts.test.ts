@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { withWavedeck } from "../src/host-setups.ts";
 import { HostView } from "../src/host-view.ts";
 import { Watcher } from "../src/watcher.ts";
 import { outline } from "./fixtures.ts";
@@ -90,6 +91,7 @@ test("a WSL distribution is a host, started through wsl.exe", async ({ box, sshd
       *) exit 1;;
     esac`;
   writeFileSync(join(box.root, "bin/wsl.exe"), standIn, { mode: 0o755 });
+  withWavedeck(sshd);
   const view = new HostView(box.stdio({ DISTRIBUTION: sshd.home }).client, "wsl:Ubuntu-24.04");
   expect(await hostsOf(view.local)).toEqual(["config devbox", "wsl wsl:Ubuntu-24.04"]);
   await view.connect();

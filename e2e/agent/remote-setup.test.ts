@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { cpSync, existsSync, globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
@@ -9,12 +9,9 @@ import { expect, onTestFinished } from "vitest";
 import { builtAgent, withClient } from "../src/harness.ts";
 import { nodeArchive, platform, toolPath, withOldNode } from "../src/host-setups.ts";
 import { HostView } from "../src/host-view.ts";
-import { canInstall, ensureInstalled } from "../src/sshd.ts";
 import { Watcher } from "../src/watcher.ts";
 import { call, lastText } from "./fixtures.ts";
 import { test } from "./remote-fixtures.ts";
-
-if (canInstall) ensureInstalled({ "/usr/bin/zsh": "zsh", "/usr/bin/fish": "fish" });
 
 async function serve(files) {
   const asked = [];
@@ -88,7 +85,7 @@ test("Node is installed only once the user agrees, and only with the right check
 test("a package made for another platform fetches the host's ripgrep here, and checks it", async ({ box, sshd }) => {
   const name = `@vscode/ripgrep-${platform}`;
   const [folder, source] = [join(box.root, "laptop"), dirname(builtAgent)];
-  cpSync(source, folder, { recursive: true, filter: (path) => !path.endsWith("webview") && !path.endsWith(name) });
+  cpSync(source, folder, { recursive: true, filter: (path) => !/(webview|\.v8)$/.test(path) && !path.endsWith(name) });
   cpSync(join(source, "node_modules", name), join(box.root, "package"), { recursive: true });
   const archive = execFileSync("tar", ["-czf", "-", "package"], { cwd: box.root, maxBuffer: 2 ** 26 });
   const build = JSON.parse(readFileSync(join(folder, "build.json"), "utf8"));
@@ -106,6 +103,29 @@ test("a package made for another platform fetches the host's ripgrep here, and c
   build.helpers[name].integrity = `sha512-${createHash("sha512").update(archive).digest("base64")}`;
   writeFileSync(join(folder, "build.json"), JSON.stringify(build));
   expect(await view.connect()).toMatchObject({ state: "connected" });
+  box.write({ "found.txt": "" }, sshd.project);
+  expect(await (await view.open()).request("file/search", { cwd: sshd.project, query: "fo" })).toEqual(["found.txt"]);
+});
+
+test("the plugin's copy, with every platform's helpers and no file modes, sends the host's own", async ({
+  box,
+  sshd,
+}) => {
+  const folder = join(box.root, "plugin");
+  cpSync(dirname(builtAgent), folder, { recursive: true, filter: (path) => !/(webview|\.v8)$/.test(path) });
+  const { helpers } = JSON.parse(readFileSync(join(folder, "build.json"), "utf8"));
+  for (const name of Object.keys(helpers)) box.write({ LICENSE: "" }, join(folder, "node_modules", name));
+  for (const path of globSync("node_modules/*/*/bin/*", { cwd: folder })) chmodSync(join(folder, path), 0o644);
+  const agent = withClient(box.spawn(process.execPath, [join(folder, "wavedeck.js"), "stdio"]));
+  const view = new HostView(agent.client, sshd.alias);
+  await view.connect();
+  const [modules] = globSync(".wave/deck/remote/builds/*/node_modules", { cwd: sshd.home });
+  expect(globSync("*/*", { cwd: join(sshd.home, modules) }).sort()).toEqual([
+    "@lydell/node-pty",
+    `@lydell/node-pty-${platform}`,
+    `@vscode/ripgrep-${platform}`,
+  ]);
+  expect(view.statuses.map((status) => status.stage)).not.toContain("downloadingTools");
   box.write({ "found.txt": "" }, sshd.project);
   expect(await (await view.open()).request("file/search", { cwd: sshd.project, query: "fo" })).toEqual(["found.txt"]);
 });

@@ -1,8 +1,10 @@
-import { existsSync, globSync, statSync } from "node:fs";
+import { once } from "node:events";
+import { appendFileSync, existsSync, globSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { expect } from "vitest";
-import { finished, withClient } from "../src/harness.ts";
-import { anotherRelease } from "../src/host-setups.ts";
+import { spawn as spawnInTerminal } from "@lydell/node-pty";
+import { expect, onTestFinished } from "vitest";
+import { builtAgent, finished, withClient } from "../src/harness.ts";
+import { anotherRelease, withWavedeck } from "../src/host-setups.ts";
 import { HostView } from "../src/host-view.ts";
 import { Watcher } from "../src/watcher.ts";
 import { answerNext, call, channelsOf, gate, lastText, never, outline } from "./fixtures.ts";
@@ -13,6 +15,7 @@ const touch = call("Bash", { command: "touch made" });
 const sessionsOf = async (client) => (await client.request("session/list", {})).data;
 
 async function chatOn(view, sshd) {
+  withWavedeck(sshd);
   await view.connect();
   const remote = await view.open();
   return { remote, chat: await Watcher.create(remote, { cwd: sshd.project }) };
@@ -20,7 +23,9 @@ async function chatOn(view, sshd) {
 
 /** The agent of another release, in the same sandbox. */
 function release(box, sshd, version) {
-  const agent = withClient(box.spawn(process.execPath, [anotherRelease(box, version), "stdio"]));
+  const path = anotherRelease(box, version);
+  withWavedeck(sshd, path);
+  const agent = withClient(box.spawn(process.execPath, [path, "stdio"]));
   return { agent, view: new HostView(agent.client, sshd.alias) };
 }
 
@@ -66,6 +71,7 @@ test("the first connect copies the agent over, and sessions and terminals work t
 });
 
 test("a view that is itself a channel reaches the host, also with a large message", async ({ box, sshd }) => {
+  withWavedeck(sshd);
   const view = new HostView(channelsOf(box.stdio().client).open("view"), sshd.alias);
   await view.connect();
   const remote = await view.open();
@@ -192,6 +198,46 @@ test("a newer build answers an older daemon's approval, and replaces it only onc
   expect(outline(await Watcher.attach(await back.open(), chat.sessionId)).at(-1)).toBe("notice: stopped");
 });
 
+test("of two releases that are connected at once, the newer gets the daemon and keeps it", async ({
+  box,
+  sshd,
+  view,
+}) => {
+  const old = release(box, sshd, "0.0.1").view;
+  await chatOn(old, sshd);
+  await view.connect();
+  await old.until("otherBuild", ({ daemon }) => daemon.clients === 1);
+  expect(await sessionsOf(await view.open())).toEqual([]);
+  expect(old.statuses.at(-1)).toMatchObject({ state: "otherBuild" });
+});
+
+test("two laptops that lose their daemon share the next one", async ({ box, sshd, view }) => {
+  const { remote, chat } = await chatOn(view, sshd);
+  await chat.turn("Hi");
+  const other = new HostView(box.stdio().client, sshd.alias);
+  await other.connect();
+  const { link } = await other.open();
+  await sshd.killDaemon();
+  const [first, second] = await Promise.all(
+    [view.open(remote.link), other.open(link)].map(async (client) => Watcher.attach(await client, chat.sessionId)),
+  );
+  await first.turn("Again");
+  await second.until(() => outline(second).length === 4);
+});
+
+test("a forwarded ssh-agent serves the daemon's commands over each new link", async ({ box, model, sshd }) => {
+  const socket = join(box.root, "agent");
+  await once(box.spawn("ssh-agent", ["-D", "-a", socket]).process.stdout, "data");
+  appendFileSync(join(box.home, ".ssh/config"), "  ForwardAgent yes\n");
+  const view = new HostView(box.stdio({ SSH_AUTH_SOCK: socket }).client, sshd.alias);
+  const { remote } = await chatOn(view, sshd);
+  sshd.drop();
+  const chat = await Watcher.create(await view.open(remote.link), { cwd: sshd.project, mode: "bypassPermissions" });
+  model.script(call("Bash", { command: "ssh-add -l" }));
+  await chat.turn("Push");
+  expect(lastText(model)).toContain("The agent has no identities");
+});
+
 test("a key reaches the host only when the user asks", async ({ model, sshd, view }) => {
   const apiKey = "sk-only-on-the-laptop-123456";
   const provider = { id: "mine", name: "Mine", api: "openai-chat", baseURL: model.url, apiKey } as const;
@@ -210,6 +256,7 @@ test("a key reaches the host only when the user asks", async ({ model, sshd, vie
 test("wavedeck run works on a host, and passes on its output, exit code and Ctrl+C", async ({ box, model, sshd }) => {
   const cwd = join(sshd.home, ODD);
   box.write({ "a.txt": "" }, cwd);
+  withWavedeck(sshd);
   const on = ["--host", sshd.typed, "--cwd", `~/${ODD}`];
   model.script(touch, "做完了。");
   const first = await box.cli(["run", `Say "it's" $HOME`, ...on, "--permission-mode", "bypassPermissions", "--json"]);
@@ -236,4 +283,28 @@ test("wavedeck run works on a host, and passes on its output, exit code and Ctrl
   sshd.network = "refusing";
   const down = await box.cli(["run", "Hi", ...on, "--json"]);
   expect([down.code, JSON.parse(down.stdout).error.code]).toEqual([1, "hostUnreachable"]);
+});
+
+test("in a terminal, a run on a host shows its words as they come, and cannot drive the terminal", async ({
+  box,
+  model,
+  sshd,
+}) => {
+  withWavedeck(sshd);
+  const seen = gate();
+  async function* words() {
+    yield "Early ";
+    yield seen.opened.then(() => "\x1b]52;c;AAAA\x07late.");
+  }
+  model.script({ text: words() });
+  const args = [builtAgent, "run", "Hi", "--host", sshd.alias, "--cwd", "project"];
+  const terminal = spawnInTerminal(process.execPath, args, { cwd: box.project, env: box.env });
+  onTestFinished(() => terminal.kill("SIGKILL"));
+  let shown = "";
+  terminal.onData((text) => {
+    shown += text;
+    if (shown.includes("Early")) seen.open();
+  });
+  await expect.poll(() => shown).toContain("late.\r\n");
+  expect(shown).toBe("Early ]52;c;AAAAlate.\r\n");
 });

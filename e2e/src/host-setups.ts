@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { machine, type } from "node:os";
 import { dirname, join } from "node:path";
 import { builtAgent, type Sandbox } from "./harness.ts";
 import type { Sshd } from "./sshd.ts";
@@ -10,6 +11,22 @@ const TOOLS = "sh bash uname tr mkdir mktemp rm sleep sed tail head tar gzip chm
 
 export const toolPath = (name: string): string =>
   execFileSync("/bin/sh", ["-c", `command -v ${name} || :`], { encoding: "utf8" }).trim();
+
+/** Leaves the host as a first connect does, for the tests that are about something else. */
+export function withWavedeck(sshd: Sshd, agent = builtAgent): void {
+  const source = dirname(agent);
+  const { build } = JSON.parse(readFileSync(join(source, "build.json"), "utf8"));
+  const folder = join(sshd.home, ".wave/deck/remote/builds", `${build}-${type()}-${machine()}`);
+  mkdirSync(folder, { recursive: true });
+  symlinkSync(process.execPath, join(folder, "node"));
+  linkBuild(source, folder);
+}
+
+/** Node would follow a link to a script, and so leave the folder. */
+function linkBuild(source: string, folder: string): void {
+  for (const name of readdirSync(source))
+    (/\.js(on)?$/.test(name) ? copyFileSync : symlinkSync)(join(source, name), join(folder, name));
+}
 
 /** Leaves the host a PATH without npm, on which Node is too old. */
 export function withOldNode(box: Sandbox, sshd: Sshd): void {
@@ -32,7 +49,8 @@ export function nodeArchive(box: Sandbox): { name: string; archive: Buffer } {
 /** Returns the path of a copy of the built agent that calls itself another release. */
 export function anotherRelease(box: Sandbox, version: string): string {
   const folder = join(box.root, version);
-  cpSync(dirname(builtAgent), folder, { recursive: true });
+  mkdirSync(folder);
+  linkBuild(dirname(builtAgent), folder);
   const build: object = JSON.parse(readFileSync(join(folder, "build.json"), "utf8"));
   writeFileSync(join(folder, "build.json"), JSON.stringify({ ...build, version, build: `of-${version}` }));
   return join(folder, "wavedeck.js");

@@ -1,6 +1,6 @@
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, globSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, globSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer, type Socket } from "node:net";
 import { userInfo } from "node:os";
 import { dirname, join } from "node:path";
@@ -9,23 +9,6 @@ import type { Sandbox } from "./harness.ts";
 
 const SSHD = "/usr/sbin/sshd";
 const SSH = "/usr/bin/ssh";
-
-export const canInstall = process.getuid?.() === 0 && existsSync("/etc/debian_version");
-
-/** Installs what is missing. Test files run side by side, so they take turns. */
-export function ensureInstalled(programs: Record<string, string>): void {
-  const missing = Object.entries(programs).flatMap(([path, name]) => (existsSync(path) ? [] : [name]));
-  if (missing.length === 0) return;
-  if (!canInstall) throw new Error(`Install ${missing.join(", ")}.`);
-  const install = `apt-get update && apt-get install -y --no-install-recommends ${missing.join(" ")}`;
-  const env = { ...process.env, DEBIAN_FRONTEND: "noninteractive" };
-  execFileSync("flock", ["/var/lock/wavedeck-apt", "sh", "-c", install], {
-    env,
-    stdio: ["ignore", "ignore", "inherit"],
-  });
-}
-
-export const installSsh = (): void => ensureInstalled({ [SSHD]: "openssh-server", [SSH]: "openssh-client" });
 
 export interface SshdOptions {
   /** Its name in the sandbox's SSH config. */
@@ -68,7 +51,7 @@ export class Sshd {
     this.home = join(this.root, home);
     this.project = join(this.home, "project");
     const PATH = `${dirname(process.execPath)}:/usr/bin:/bin`;
-    // A daemon that starts as the test ends must not stay for long.
+    // A test run that is killed must not leave a daemon for long.
     this.env = { HOME: this.home, SHELL: shell, PATH, LANG: "C.UTF-8", WAVE_DAEMON_IDLE_SECONDS: "60", ...env };
     this.env.WAVE_DISABLE_AUTO_MEMORY ??= box.env.WAVE_DISABLE_AUTO_MEMORY ?? "";
     mkdirSync(this.project, { recursive: true });
@@ -78,7 +61,7 @@ export class Sshd {
 
   /** Start it before the sandbox's agent, whose PATH it changes. */
   static async start(box: Sandbox, options: SshdOptions = {}): Promise<Sshd> {
-    installSsh();
+    if (!existsSync(SSHD)) throw new Error(`There is no ${SSHD}. Install OpenSSH's server.`);
     // As root, sshd wants the empty folder that its service would have made.
     if (process.getuid?.() === 0 && process.platform === "linux") mkdirSync("/run/sshd", { recursive: true });
     const sshd = new Sshd(box, options);
@@ -131,15 +114,21 @@ export class Sshd {
     if (pid === undefined) return;
     // Its number will be another process's one day.
     rmSync(this.daemonFile("pid"), { force: true });
-    process.kill(pid, "SIGKILL");
-    while (isRunning(pid)) await sleep(10);
+    await kill(pid);
   }
 
   async dispose(): Promise<void> {
     this.server.close();
     this.drop();
     await Promise.all([...this.children].map((child) => once(child, "exit")));
-    await this.killDaemon();
+    // A daemon may only just be starting, and would write into the folder as that is deleted.
+    for (let left = this.processes(); left.length > 0; left = this.processes()) await Promise.all(left.map(kill));
+  }
+
+  /** The ids of what was started from this host's copies of Wavedeck. */
+  private processes(): number[] {
+    const lines = execFileSync("ps", ["-axww", "-o", "pid=,command="], { encoding: "utf8", maxBuffer: 2 ** 26 });
+    return lines.split("\n").flatMap((line) => (line.includes(`${this.root}/`) ? [Number.parseInt(line, 10)] : []));
   }
 
   private configure(): void {
@@ -160,7 +149,6 @@ export class Sshd {
       `UserKnownHostsFile="${known}"`,
       "GlobalKnownHostsFile=/dev/null",
       "IdentitiesOnly=yes",
-      "IdentityAgent=none",
     ];
     const command = [SSH, "-F", config, ...options.flatMap((option) => ["-o", option])].map(quoted).join(" ");
     const bin = join(box.root, "bin");
@@ -191,8 +179,11 @@ export class Sshd {
     if (this.network === "refusing") socket.destroy();
     if (this.network !== "up") return;
     const variables = Object.entries(this.env).map(([name, value]) => quoted(`${name}=${value}`));
-    const login = `/usr/bin/env -i ${variables.join(" ")} SSH_CLIENT="$SSH_CLIENT" ${quoted(this.env.SHELL ?? "")}`;
-    writeFileSync(this.path("login"), `cd ${quoted(this.home)} && exec ${login} -c "$SSH_ORIGINAL_COMMAND"\n`);
+    const fromSshd = ["SSH_CLIENT", "SSH_AUTH_SOCK"].map((name) => `\${${name}:+"${name}=$${name}"}`);
+    const login = ["/usr/bin/env -i", ...variables, ...fromSshd, quoted(this.env.SHELL ?? "")].join(" ");
+    // An earlier connection may be reading the file.
+    writeFileSync(this.path("login.new"), `cd ${quoted(this.home)} && exec ${login} -c "$SSH_ORIGINAL_COMMAND"\n`);
+    renameSync(this.path("login.new"), this.path("login"));
     const args = ["-i", "-f", this.path("sshd_config"), "-E", this.path("sshd.log")];
     const child = spawn(SSHD, args, { env: {}, stdio: ["pipe", "pipe", "ignore"] });
     this.children.add(child);
@@ -205,6 +196,15 @@ export class Sshd {
       child.stdout.destroy();
     });
   }
+}
+
+async function kill(pid: number): Promise<void> {
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch {
+    // It has just ended.
+  }
+  while (isRunning(pid)) await sleep(10);
 }
 
 /** In a container, nothing may reap an orphan, so a zombie counts as ended. */

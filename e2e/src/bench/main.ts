@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { availableParallelism, cpus } from "node:os";
 import { join } from "node:path";
-import "../install-chromium.ts";
+import "../install-programs.ts";
 import { failedRow, tableHead } from "./report.ts";
 import { runs } from "./suites.ts";
 
