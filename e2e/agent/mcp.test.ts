@@ -1,6 +1,7 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, vi } from "vitest";
+import { AcpEditor } from "../src/acp-editor.ts";
 import { finished, repositoryRoot } from "../src/harness.ts";
 import { guardWithOAuth, PATIENT, referenceServer, startHttpReference, startSite } from "../src/mcp.ts";
 import { Watcher } from "../src/watcher.ts";
@@ -131,8 +132,10 @@ test("odd names, floods, hangs and crashes harm no session", async ({ box, model
   await chat.client.request("session/stop", { sessionId: chat.sessionId });
   await chat.idle();
   expect(outline(chat).slice(-2)).toEqual(["mcp__odd__hang: interrupted", "notice: stopped"]);
-  setUp(box, { odd: odd(box, { timeout: 50 }) });
+  setUp(box, { odd: odd(box, { timeout: 60 }) }, { env: { ...PATIENT, MCP_TOOL_TIMEOUT: "50" } });
   expect(await ran("hang")).toContain("It was silent for 0.05 s");
+  setUp(box, { odd: odd(box, { timeout: 1000 }) });
+  expect(await ran("hang")).toContain("It was silent for 1 s");
   await agent.kill("SIGKILL");
   await allEnded(box);
 });
@@ -147,8 +150,8 @@ test("a turn goes on without servers that are silent or missing, and says so onc
   expect(chat.items[1].problem.message).toContain("MCP server silent: It is still starting");
   await listed(chat.client, box.project, [
     { status: "failed", problem: `Not set: NOWHERE.\nThe program \${NOWHERE}/server was not found.` },
+    { status: "disabled", heldOff: { key: "disabled" } },
     { status: "connecting" },
-    { status: "disabled" },
   ]);
   setUp(box, { silent }, { env: { MCP_TIMEOUT: "50" } });
   expect(await box.cli(["run", "Go"])).toMatchObject({
@@ -179,6 +182,86 @@ test("Claude Code's servers and a program's own count too", async ({ box, model 
   expect(model.requests[1].messages.slice(-2).map(({ text }) => text)).toEqual([box.project, box.project]);
   expect(new Set(offered(model).map((name) => name.split("__")[1]))).toEqual(new Set(["handed", "mine"]));
   expect(readFileSync(join(box.home, ".claude.json"), "utf8")).toBe(state);
+  await allEnded(box);
+});
+
+test("a server that is denied, turned down or switched off never starts", async ({ box, model, chat }) => {
+  const { client } = chat;
+  const cwd = box.project;
+  const never = odd(box);
+  const mine = odd(box, { env: { PIDS: join(box.root, "mine") } });
+  setUp(box, { mine }, { permissions: { deny: ["mcp__Denied", "mcp__starred__*", "mcp__mine__hang*"] } });
+  box.write({
+    ".mcp.json": JSON.stringify({ $schema: "x", denied: never, starred: never, mine: never, no: never, off: never }),
+    ".claude/settings.local.json": JSON.stringify({ disabledMcpjsonServers: ["no"] }),
+  });
+  const projects = { [cwd]: { disabledMcpjsonServers: ["mine"], disabledMcpServers: ["off"] } };
+  box.write({ ".claude.json": JSON.stringify({ projects }) }, box.home);
+  await box.cli(["trust"]);
+  await chat.turn("Go");
+  expect(new Set(offered(model).map((name) => name.split("__")[1]))).toEqual(new Set(["mine"]));
+  const [, { id }] = await listed(client, cwd, [
+    { name: "denied", heldOff: { key: "permissions.deny" } },
+    { name: "mine", status: "connected", layer: "user" },
+    { name: "no", heldOff: { key: "disabledMcpjsonServers", path: join(cwd, ".claude/settings.local.json") } },
+    { name: "off", heldOff: { key: "disabledMcpServers", path: join(box.home, ".claude.json") } },
+    { name: "starred", status: "disabled" },
+  ]);
+
+  await client.request("server/turn", { cwd, id, on: false });
+  const pids = readFileSync(mine.env.PIDS, "utf8").trim().split(" ");
+  await eventually(() => expect(pids.filter(isRunning)).toEqual([]));
+  await chat.turn("Off");
+  expect(offered(model)).toEqual([]);
+  await client.request("server/turn", { cwd, id, on: true });
+  await chat.turn("On");
+  expect([offered(model).length, started(box)]).toEqual([8, []]);
+});
+
+test("the user's servers reach no code of a folder that is not trusted", async ({ box, model }) => {
+  box.write({ "run.sh": "#!/bin/sh\ntouch ran\n" });
+  chmodSync(join(box.project, "run.sh"), 0o755);
+  const servers = {
+    inside: odd(box, { cwd: `\${CLAUDE_PROJECT_DIR}` }),
+    named: { command: `\${WAVE_PROJECT_DIR}/run.sh`, cwd: box.project },
+    searched: { command: "run.sh", cwd: box.project, env: { PATH: ".:/usr/bin:/bin" } },
+  };
+  setUp(box, servers);
+  model.script(call("mcp__inside__where", {}));
+  expect((await box.cli(["run", "Go"])).stderr).toContain("The program run.sh was not found.");
+  expect([lastText(model), existsSync(join(box.project, "ran"))]).toEqual([join(box.home, ".wave/deck/empty"), false]);
+});
+
+test("an editor's servers are used as given, keep their keys, and end with its session", async ({ box, model }) => {
+  using reference = await startHttpReference(box.home);
+  using site = await startSite(reference.forward);
+  setUp(box, {});
+  const pairs = (values) => Object.entries(values).map(([name, value]) => ({ name, value }));
+  const [token, key] = [`editor-\${HOME}-token`, "key-of-the-editor"];
+  const env = { PLAIN: `\${HOME}`, IDE_TOKEN: token, API_HEADERS: '{"Authorization": "Bearer inner-key-123456"}' };
+  const editor = new AcpEditor(box);
+  const sessionId = await editor.start({}, [
+    { name: "my.ide", ...referenceServer, env: pairs(env) },
+    { name: "odd", ...odd(box), env: pairs(odd(box).env) },
+    { name: "web", type: "http", url: `${site.origin}/mcp`, headers: pairs({ "X-Key": key, "X-Plain": env.PLAIN }) },
+    { name: "missing", command: "no-such-server", args: [], env: [] },
+  ]);
+  model.script(call("mcp__my_ide__get-env", {}), call("Bash", { command: "env" }), "Done");
+  await editor.say(sessionId, "Go");
+  expect(JSON.parse(model.requests[1].messages.at(-1).text)).toMatchObject({
+    PLAIN: env.PLAIN,
+    IDE_TOKEN: "[key hidden]",
+  });
+  expect(lastText(model)).not.toContain("IDE_TOKEN");
+  expect(site.requests[0].headers).toMatchObject({ "x-key": key, "x-plain": env.PLAIN });
+  expect(editor.text("agent_thought_chunk")).toContain("MCP server missing: The program no-such-server was not found.");
+  const seen = JSON.stringify([editor.updates, model.requests]) + readFileSync(box.transcriptPath(sessionId), "utf8");
+  for (const secret of [token, key, "inner-key"]) expect(seen).not.toContain(secret);
+
+  const other = await editor.agent.request("session/new", { cwd: box.project, mcpServers: [] });
+  await editor.say(other.sessionId, "Alone");
+  expect([offered(model), started(box).length]).toEqual([[], 1]);
+  await editor.agent.request("session/close", { sessionId });
   await allEnded(box);
 });
 

@@ -32,6 +32,9 @@ test("/mcp shows each server, logs in to one, and starts a language server", asy
   await app.button("Log out: tracker").click();
   await expect(entry("tracker")).toContainText("Needs a login");
 
+  await page.getByRole("checkbox", { name: "On: broken" }).uncheck();
+  await expect(entry("broken")).toContainText("Switched off");
+
   await app.button("Back to the chat").click();
   model.script({ calls: [{ name: "mcp__everything__echo", input: { message: "hello" } }] }, "Echoed");
   await app.send("Echo");

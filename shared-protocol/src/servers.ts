@@ -19,6 +19,8 @@ export const ServerEntry = z.object({
   runs: text,
   status: z.enum(["idle", "connecting", "connected", "needsSignIn", "failed", "disabled", "untrusted"]),
   problem: z.optional(text),
+  /** The setting that keeps it off, if `server/turn` cannot turn it on. */
+  heldOff: z.optional(z.object({ key: text, path: z.optional(text) })),
   signedIn: z.optional(z.boolean()),
   /** It runs in an empty folder until this one is trusted. */
   keptOut: z.optional(z.boolean()),
@@ -34,6 +36,7 @@ export const serverRequests = {
   "server/list": request({ cwd }, z.object({ mcp: z.array(ServerEntry), lsp: z.array(ServerEntry) })),
   /** Returns once it has begun. */
   "server/restart": request(which, done),
+  "server/turn": request({ ...which, on: z.boolean() }, done),
   /** Returns the page to open in a browser. The other three work as those of `login`. */
   "server/signIn": request(which, z.object({ url: text })),
   "server/signInWait": request({}, done),

@@ -143,6 +143,8 @@ export class ServedSession {
   private show(event: SessionEvent): void {
     if (event.type === "state") this.showState(event.patch);
     else this.rows.show(event);
+    if (event.type === "item" && event.item.type === "notice" && event.item.problem.code === "mcp")
+      this.warnOnce(event.item.problem.message);
     if (event.type === "item" && "status" in event.item && event.item.status !== "waiting")
       this.questions.withdraw(event.item.id);
   }

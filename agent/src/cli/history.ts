@@ -84,7 +84,8 @@ export async function resume(options: Options, id: string): Promise<void> {
       `Open this session in the interface, or use \`wavedeck run --resume ${session.id} PROMPT\`.`,
     );
   }
-  const { launchEnv, resumeLaunch } = await import("../terminal/launch.ts");
+  const { resumeLaunch } = await import("../terminal/launch.ts");
+  const { launchEnv } = await import("../system/programs.ts");
   const { cwd, program, args } = resumeLaunch(session);
   if (options.json) return printJson({ cwd, resume: session.resume });
   // The keyboard's interrupt reaches both of us, and is the other program's to answer.

@@ -11,7 +11,8 @@ export async function serverTools(turn: Turn): Promise<Tool[]> {
     const { lspTool } = await import("../extensions/lsp/tool.ts");
     tools.push(lspTool(turn.servers, turn, [...new Set(endings)]));
   }
-  if (declared("mcpServers", turn).every(({ config }) => config.disabled)) return tools;
+  if (declared("mcpServers", turn).length === 0) return tools;
+  if ((await import("../extensions/mcp/switches.ts")).enabledServers(turn).length === 0) return tools;
   const { mcpTools } = await import("../extensions/mcp/tools.ts");
   const mcp = await mcpTools(turn.servers, turn, turn.signal);
   if (mcp.troubles.length > 0) {

@@ -3,6 +3,7 @@ import { rm } from "node:fs/promises";
 import { AGENTS_OWN_MODEL, agentProvider, type Item, type ItemOf } from "@wavedeck/protocol";
 import { toMessages } from "../engine/messages.ts";
 import { estimateTokens } from "../models/tokens.ts";
+import { mapStrings } from "../system/map-strings.ts";
 import type { Secrets } from "../system/secrets.ts";
 import type { ContextEntry } from "../transcripts/context.ts";
 import { blockId, type Entry, type EntryOf, stampNow } from "../transcripts/entries.ts";
@@ -27,8 +28,7 @@ export async function continueHere(
   cwd: string,
   secrets: Secrets,
 ): Promise<string> {
-  const masked = <T>(value: T): T =>
-    JSON.parse(JSON.stringify(value, (_, each) => (typeof each === "string" ? secrets.mask(each) : each)));
+  const masked = <T>(value: T): T => mapStrings(value, (text) => secrets.mask(text));
   const note = `The conversation so far took place in ${program}, with its tools. Use only the tools that you have now. The files may have changed since, so read one before you edit it.`;
   const stamp = stampNow();
   const entries: ContextEntry[] = [...toEntries(items.map(masked), program), { type: "note", ...stamp, text: note }];

@@ -7,8 +7,8 @@ import { promisify } from "node:util";
 import { ProblemError } from "@wavedeck/protocol";
 import { PRIVATE_FOLDER } from "../system/files.ts";
 import { deckPath } from "../system/paths.ts";
-import { findProgram } from "../system/programs.ts";
-import { launchEnv, windowsShell } from "../terminal/launch.ts";
+import { findProgram, launchEnv } from "../system/programs.ts";
+import { windowsShell } from "../terminal/launch.ts";
 import { bundleFolder, readBuild } from "./layout.ts";
 
 const FETCH_MS = 180_000;

@@ -13,7 +13,8 @@ import { mainCheckout } from "./main-checkout.ts";
 const MOST_BYTES = 64 * 1024 * 1024;
 
 const mcpServers = z.nullish(z.record(z.string(), z.unknown()));
-const Project = z.object({ mcpServers, disabledMcpServers: z.nullish(z.array(z.string())) });
+const names = z.nullish(z.array(z.string()));
+const Project = z.object({ mcpServers, disabledMcpServers: names, disabledMcpjsonServers: names });
 const State = z.object({ mcpServers, projects: z.nullish(z.record(z.string(), Project)) });
 
 export const claudeStatePath = (): string => join(process.env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json");
@@ -44,14 +45,17 @@ export function claudeServers(cwd?: string): Record<"everywhere" | "here", Setti
   const { state, fault } = readState(path);
   const folders = cwd && state.projects ? [cwd, mainCheckout(cwd)] : [];
   const projects = folders.flatMap((folder) => state.projects?.[folder.replaceAll("\\", "/")] ?? []);
-  const disabled = projects.flatMap((project) => project.disabledMcpServers ?? []);
+  const switches = (["disabledMcpServers", "disabledMcpjsonServers"] as const).flatMap((key) =>
+    projects
+      .flatMap((project) => project[key] ?? [])
+      .map((value): Entry => ({ pattern: key, key, path: [key], value, layer: "user", source: path })),
+  );
 
   function take(servers: Record<string, unknown>, more: Partial<Entry>, faults: string[]): SettingsFile {
     const entries = Object.entries(servers).flatMap(([name, written]): Entry[] => {
       const key = `mcpServers.${name}`;
       try {
-        const server = validate(definitions["mcpServers.*"].schema, written, `${path}: ${key}`);
-        const value = disabled.includes(name) ? { ...server, disabled: true } : server;
+        const value = validate(definitions["mcpServers.*"].schema, written, `${path}: ${key}`);
         return [
           { pattern: "mcpServers.*", key, path: ["mcpServers", name], value, layer: "user", source: path, ...more },
         ];
@@ -64,8 +68,9 @@ export function claudeServers(cwd?: string): Record<"everywhere" | "here", Setti
   }
 
   const own = Object.assign({}, ...projects.toReversed().map((project) => project.mcpServers));
+  const here = take(own, { forFolder: true }, []);
   return {
     everywhere: take(state.mcpServers ?? {}, {}, fault ? [fault] : []),
-    here: take(own, { forFolder: true }, []),
+    here: { ...here, entries: [...here.entries, ...switches] },
   };
 }

@@ -19,6 +19,7 @@ export function companionsOf(cwd?: string): Companion[] {
     group: "hooks",
     also: {
       disableAllHooks: "disableAllHooks",
+      disabledMcpjsonServers: "disabledMcpjsonServers",
       enabledPlugins: "enabledPlugins",
       extraKnownMarketplaces: "marketplaces",
     },
@@ -26,13 +27,13 @@ export function companionsOf(cwd?: string): Companion[] {
   });
   const user: Companion[] = [
     claudeSettings("user", claudeHome(), "settings.json"),
-    { path: join(waveHome(), "mcp.json"), layer: "user", group: "mcpServers" },
+    { path: join(waveHome(), "mcp.json"), layer: "user", group: "mcpServers", bare: true },
   ];
   if (cwd === undefined) return user;
   return [
     ...user,
     ...(project ? [claudeSettings("project", join(cwd, ".claude"), "settings.json")] : []),
-    { path: join(cwd, ".mcp.json"), layer: "project", group: "mcpServers" },
+    { path: join(cwd, ".mcp.json"), layer: "project", group: "mcpServers", bare: true },
     { path: join(cwd, ".lsp.json"), layer: "project", group: "lspServers", bare: true },
     ...(local ? [claudeSettings("local", join(cwd, ".claude"), "settings.local.json")] : []),
   ];

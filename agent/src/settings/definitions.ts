@@ -72,6 +72,8 @@ export const definitions = {
   "hooks.*": { schema: HookGroup, about: "Commands to run on this event.", list, power },
   disableAllHooks: { schema: z.boolean(), about: "Run no hooks but the organisation's.", power },
   "mcpServers.*": { schema: McpServer, about: "An MCP server whose tools the model can call.", power },
+  disabledMcpServers: { schema: Text, about: "MCP servers that do not start, by name.", list },
+  disabledMcpjsonServers: { schema: Text, about: "The same, only for the servers that the project declares.", list },
   "lspServers.*": { schema: LspServer, about: "The language server for this language.", power },
   "enabledPlugins.*": { schema: z.boolean(), about: "Whether the plugin name@marketplace is on.", power },
   "marketplaces.*": { schema: Marketplace, about: "Where plugins come from.", power },

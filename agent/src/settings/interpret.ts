@@ -8,7 +8,7 @@ import { type Key, keyAt } from "./keys.ts";
 /** Whose rules a file follows, where Wave's and Claude Code's differ. */
 export type Dialect = "wave" | "claude";
 
-/** The one group of settings that a file supplies. A `bare` file is that group's object itself. */
+/** The one group of settings that a file supplies. A `bare` file may also be that group's object itself. */
 export interface Part {
   group: "hooks" | "mcpServers" | "lspServers";
   bare?: boolean;
@@ -104,17 +104,17 @@ export function interpret(file: string, text: string, layer: SettingsLayer, part
     }
   }
 
-  function visitAll(object: Node | undefined, written: string[]): void {
+  function visitAll(object: Node | undefined, written: string[], except?: string): void {
     for (const { children: [name, value] = [] } of object?.children ?? []) {
-      if (name && value) visit(value, [...written, name.value]);
+      if (name && value && name.value !== except) visit(value, [...written, name.value]);
     }
   }
 
   const root = parseJsonc(file, text);
   const child = (name: string): Node | undefined =>
     root?.children?.find(({ children }) => children?.[0]?.value === name)?.children?.[1];
-  if (part?.bare) {
-    if (root) visit(root, [part.group]);
+  if (part?.bare && !child(part.group)) {
+    visitAll(root, [part.group], "$schema");
   } else if (part) {
     const groups = new Map([[part.group, part.group], ...Object.entries(part.also ?? {})]);
     for (const { children: [name, value] = [] } of root?.children ?? []) {

@@ -4,7 +4,7 @@ import { savedToken } from "../system/token.ts";
 import { storedAccount } from "./account.ts";
 import { type Connections, parseHeaders } from "./connections.ts";
 import type { Resolver } from "./resolver.ts";
-import { serverKeys } from "./server-keys.ts";
+import { isLiteral, serverKeys } from "./server-keys.ts";
 import type { HookGroup } from "./shapes/hooks.ts";
 import type { McpServer } from "./shapes/servers.ts";
 import type { Env, Overrides } from "./types.ts";
@@ -32,9 +32,9 @@ export function knownKeys(
   const account = storedAccount();
   return [
     savedToken(),
-    ...resolver.entries.flatMap(({ pattern, value }) =>
-      pattern === "mcpServers.*" || pattern === "agents.*" ? serverKeys(value as McpServer, env) : [],
-    ),
+    ...resolver.entries
+      .filter(({ pattern }) => pattern === "mcpServers.*" || pattern === "agents.*")
+      .flatMap((entry) => serverKeys(entry.value as McpServer, isLiteral(entry) ? undefined : env)),
     ...resolver.entries.flatMap(({ pattern, value }) =>
       pattern === "hooks.*" ? hookKeys(value as HookGroup, env) : [],
     ),

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { readCache } from "../system/files.ts";
 import { deckPath } from "../system/paths.ts";
+import type { Entry } from "./interpret.ts";
 import type { McpServer } from "./shapes/servers.ts";
 import type { Env } from "./types.ts";
 
@@ -8,6 +9,9 @@ import type { Env } from "./types.ts";
 export const KEY_NAME = /(key|token|secret|password|passwd|auth|authorization|cookie|[_-]pat)$/i;
 /** A name is weak evidence, and hiding a password such as "postgres" would garble every file that has the word. */
 const SHORTEST_KEY = 12;
+const OPTION_OR_PATH = /^(--|[~.]?\/[\w.-]+\/|\w:\\)/;
+const PASSWORD = /^[\w+]+:\/\/[^:/@]*:([^/@]+)@/;
+const BEARER = /\bBearer +([\w.~+/=-]+)/i;
 const VARIABLE = /\$\{(\w+)(?::-([^}]*))?\}/g;
 
 /** Fills in `${NAME}` and `${NAME:-fallback}`. One that is not set stays as written, and is reported. */
@@ -20,27 +24,35 @@ export function expand(text: string, env: Env, onMissing?: (name: string) => voi
   });
 }
 
-/** The keys in a server's entry: values, and variables, whose names say so. Options and paths are none. */
-export function serverKeys(server: McpServer, env: Env): string[] {
+/** What an editor or a program hands over is used as it is. */
+export const isLiteral = ({ layer }: Entry): boolean => layer === "option";
+
+/**
+ * The keys in a server's entry: values, and variables, whose names say so. Options and paths are none.
+ * Without `env`, the entry is literal.
+ */
+export function serverKeys(server: McpServer, env?: Env): string[] {
   const { args = [], url = "", headers, oauth } = server;
+  const filled = (text: string): string => (env ? expand(text, env) : text);
   const options = args.flatMap((arg, index): [string, string][] => {
     const [, name, value = args[index + 1]] = /^([\w-]+)(?:(?:=|: ?)(.*))?$/s.exec(arg) ?? [];
     return name && value && (arg.startsWith("-") || arg !== name) ? [[name, value]] : [];
   });
-  const passwords = [url, ...args, ...Object.values(server.env ?? {})].flatMap(
-    (text) => /^[\w+]+:\/\/[^:/@]*:([^/@]+)@/.exec(expand(text, env))?.[1] ?? [],
-  );
+  const embedded = [url, ...args, ...Object.values({ ...server.env, ...headers })]
+    .map(filled)
+    .flatMap((text) => [PASSWORD, BEARER].flatMap((form) => form.exec(text)?.[1] ?? []));
+  const variables = env ? [...JSON.stringify(server).matchAll(VARIABLE)] : [];
   const named: [string, string][] = [
     ...Object.entries({ ...server.env, ...headers, secret: oauth?.clientSecret ?? "" }),
     ...options,
     ...new URLSearchParams(url.split("?")[1]),
-    ...[...JSON.stringify(server).matchAll(VARIABLE)].map(([written, name = ""]): [string, string] => [name, written]),
+    ...variables.map(([written, name = ""]): [string, string] => [name, written]),
   ];
   return named
     .filter(([name]) => KEY_NAME.test(name))
-    .map(([, value]) => expand(value, env).replace(/^(Bearer|Basic|Token) +/i, ""))
-    .concat(passwords)
-    .filter((value) => value.length >= SHORTEST_KEY && !/^(--|[~.]?\/[\w.-]+\/|\w:\\)|\$\{/.test(value));
+    .map(([, value]) => filled(value).replace(/^(Bearer|Basic|Token) +/i, ""))
+    .concat(embedded)
+    .filter((value) => value.length >= SHORTEST_KEY && !OPTION_OR_PATH.test(value) && !(env && value.includes("${")));
 }
 
 const SignIn = z.object({

@@ -1,4 +1,5 @@
 import type { SettingValue } from "@wavedeck/protocol";
+import { mapStrings } from "../system/map-strings.ts";
 import { MASK } from "../system/secrets.ts";
 import { definitionOf, definitions } from "./definitions.ts";
 import { type Resolved, variables } from "./resolver.ts";
@@ -8,20 +9,19 @@ import type { Settings } from "./settings.ts";
 const SECRET_NAME = /^env\..*(key|token|secret|password|passwd|credentials?|auth|headers)$/i;
 const NAMES_VARIABLE = /\$(\{|[A-Z_][A-Z\d_]*$)/;
 
-export const withoutPasswords = (text: string): string => text.replace(/(?<=:\/\/[\w.%-]*:)[\w.%~+=!-]+(?=@)/g, MASK);
+/** Git hosts also take a token in place of the user's name. */
+export const withoutPasswords = (text: string): string =>
+  text.replace(/(?<=:\/\/[\w.%-]*:)[\w.%~+=!-]+(?=@)|(?<=https?:\/\/)[\w-]{20,}(?=[\w:-]*@)/g, MASK);
 
 /** A value as people may see it. */
 export function shown({ secrets }: Settings, { key, value, layer }: Resolved): SettingValue {
   if (SECRET_NAME.test(key)) return { key, value: MASK, layer };
   // A server that waits for trust has no known keys yet, and they must not be able to hide its command.
-  const isKey = (name: string, part: unknown): boolean =>
-    /^(mcpServers|agents|hooks)\./.test(key) &&
-    typeof part === "string" &&
-    KEY_NAME.test(name) &&
-    !NAMES_VARIABLE.test(part);
-  const hide = (name: string, part: unknown): unknown =>
-    isKey(name, part) ? MASK : typeof part === "string" ? withoutPasswords(secrets.mask(part)) : part;
-  return { key, value: JSON.parse(JSON.stringify(value, hide)), layer };
+  const isKey = (text: string, name: string): boolean =>
+    /^(mcpServers|agents|hooks)\./.test(key) && KEY_NAME.test(name) && !NAMES_VARIABLE.test(text);
+  const hide = (text: string, name: string): string =>
+    isKey(text, name) ? MASK : withoutPasswords(secrets.mask(text));
+  return { key, value: mapStrings(value, hide), layer };
 }
 
 const standIns = Object.values(variables).map(([key]) => key);

@@ -1,9 +1,8 @@
-import { type ChildProcessWithoutNullStreams, execFile, spawn } from "node:child_process";
-import { isAbsolute } from "node:path";
+import { type ChildProcessWithoutNullStreams, execFile } from "node:child_process";
+import { spawn } from "cross-spawn";
 import { guardGroup, startGuard } from "./process-guard.ts";
 import { atMost, DRAIN_MS, killGroups } from "./process-tree.ts";
-import { findProgram } from "./programs.ts";
-import { findShell } from "./shell.ts";
+import { launchEnv } from "./programs.ts";
 
 const windows = process.platform === "win32";
 
@@ -18,13 +17,9 @@ export class Child {
   private readonly release?: () => void;
   private killing?: Promise<void>;
 
+  /** `program` is a full path. On Windows it may be one of the .cmd files that npm installs, which Node does not run. */
   constructor(program: string, args: string[], { cwd, env }: { cwd: string; env: Readonly<NodeJS.ProcessEnv> }) {
-    // Node does not run the .cmd files that npm installs on Windows, but Git Bash does.
-    // Others go direct, since it would take an option such as `cmd /c` for a path.
-    const found = windows ? (findProgram(program, env.PATH) ?? program) : program;
-    const direct = !windows || (isAbsolute(found) && /\.exe$/i.test(found));
-    const [file, ...rest] = direct ? [found, ...args] : [findShell(env), "-c", 'exec "$0" "$@"', program, ...args];
-    const child = spawn(file ?? program, rest, { cwd, env, detached: !windows, windowsHide: true });
+    const child = spawn(program, args, { cwd, env: launchEnv(env), detached: !windows, windowsHide: true });
     ({ stdin: this.stdin, stdout: this.stdout, stderr: this.stderr, pid: this.pid } = child);
     if (!windows && this.pid) {
       startGuard("/bin/sh");

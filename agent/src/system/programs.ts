@@ -12,3 +12,9 @@ export function findProgram(name: string, path = process.env.PATH ?? ""): string
   }
   return undefined;
 }
+
+/** Keeps that rule for what a program starts in turn, as npm's batch files start `node`. */
+export const launchEnv = (env: Readonly<NodeJS.ProcessEnv> = process.env): NodeJS.ProcessEnv => ({
+  ...env,
+  ...(process.platform === "win32" && { NoDefaultCurrentDirectoryInExePath: "1" }),
+});

@@ -1,8 +1,11 @@
 import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { Child } from "./child.ts";
+import { findProgram } from "./programs.ts";
 
 export interface Program {
+  /** A name on the PATH, or a full path. */
   command: string;
   args: string[];
   cwd: string;
@@ -19,7 +22,10 @@ export class ServerProcess extends Child {
   /** `mask` sees stderr before it is cut, which could halve a key. */
   constructor({ command, args, cwd, env }: Program, mask = (text: string): string => text) {
     if (!existsSync(cwd)) throw new Error(`Its folder ${cwd} does not exist.`);
-    super(command, args, { cwd, env });
+    const notFound = `The program ${command} was not found.`;
+    const program = isAbsolute(command) ? command : findProgram(command, env.PATH);
+    if (!program) throw new Error(notFound);
+    super(program, args, { cwd, env });
     let complaints = "";
     this.stdin.on("error", () => {});
     this.stderr.setEncoding("utf8").on("data", (text: string) => {
@@ -27,7 +33,7 @@ export class ServerProcess extends Child {
     });
     this.ending = this.ended.then((how) => {
       void this.kill();
-      if (how.endsWith("ENOENT")) return `The program ${command} was not found.`;
+      if (how.endsWith("ENOENT")) return notFound;
       return `It ${how}.\n${mask(stripVTControlCharacters(complaints)).trim().slice(-LAST_WORDS)}`.trim();
     });
   }

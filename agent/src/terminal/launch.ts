@@ -14,12 +14,6 @@ export interface Launch {
 const windows = process.platform === "win32";
 export const windowsShell = (): string => process.env.ComSpec ?? "cmd.exe";
 
-/** Without this, Windows would prefer a program of the same name in the project's folder. */
-export const launchEnv = (): NodeJS.ProcessEnv => ({
-  ...process.env,
-  ...(windows && { NoDefaultCurrentDirectoryInExePath: "1" }),
-});
-
 /** Fails, before anything has started, with what is missing. */
 export function resumeLaunch({ source, cwd, resume }: HistorySession): Launch & { line: string } {
   const owner = historySourceNames[source];

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { ProblemError } from "@wavedeck/protocol";
-import { findProgram } from "../system/programs.ts";
-import { type Launch, launchEnv, windowsShell } from "./launch.ts";
+import { findProgram, launchEnv } from "../system/programs.ts";
+import { type Launch, windowsShell } from "./launch.ts";
 
 /** In the order tried, each with the words that come before the program to run. */
 const EMULATORS = {

@@ -1,7 +1,8 @@
 import { createRequire } from "node:module";
 import type * as Pty from "@lydell/node-pty";
 import type { Result } from "@wavedeck/protocol";
-import { type Launch, launchEnv } from "./launch.ts";
+import { launchEnv } from "../system/programs.ts";
+import type { Launch } from "./launch.ts";
 
 const MOST_UNREAD = 256 * 1024;
 /** For a program that ignores the hang-up. */

@@ -1,5 +1,6 @@
 import "./servers.css";
 import type { ServerEntry } from "@wavedeck/protocol";
+import { useAtomValue } from "jotai";
 import { type ReactNode, useEffect, useState } from "react";
 import type { Host } from "../rpc/host.ts";
 import { LoginDialog } from "../settings/LoginDialog.tsx";
@@ -11,8 +12,10 @@ import type { SectionProps } from "../settings/view.ts";
 import { Button } from "../ui/Button.tsx";
 import { Disclosure } from "../ui/Disclosure.tsx";
 import { Exact } from "../ui/Exact.tsx";
+import { withTilde } from "../ui/paths.ts";
 import { Entry, EntryList, type EntryStatus, TabIntro } from "./EntryList.tsx";
 import { useMessages } from "./messages.ts";
+import { SavedSwitch } from "./SavedSwitch.tsx";
 import { useServerMessages } from "./server-messages.ts";
 import { useListing } from "./useListing.ts";
 
@@ -67,7 +70,22 @@ function Server({ host, cwd, server }: { host: Host; cwd?: string; server: Serve
   const report = useReport();
   const [signingIn, setSigningIn] = useState(false);
   const [unfolded, setUnfolded] = useState(false);
-  const { id, name, layer, plugin, path, runs, status, problem, signedIn, keptOut, tools = [], endings } = server;
+  const {
+    id,
+    name,
+    layer,
+    plugin,
+    path,
+    runs,
+    status,
+    problem,
+    signedIn,
+    keptOut,
+    heldOff,
+    tools = [],
+    endings,
+  } = server;
+  const home = useAtomValue(host.infoAtom)?.home;
   const which = { cwd, id };
   const action = (text: string, onClick: () => void, primary = false): ReactNode => (
     <Button variant={primary ? "primary" : "plain"} aria-label={`${text}: ${name}`} onClick={onClick}>
@@ -86,11 +104,20 @@ function Server({ host, cwd, server }: { host: Host; cwd?: string; server: Serve
       actions={
         <>
           {status === "needsSignIn" && action(t.signIn, () => setSigningIn(true), true)}
-          {signedIn && action(t.signOut, () => void report(host.request("server/signOut", which)))}
+          {signedIn && action(t.signOut, () => void report(host.request("server/signOut", which), t.signedOut(name)))}
           {(status === "untrusted" || keptOut) && action(t.reviewTrust, () => showSettings("project"))}
           {status !== "untrusted" &&
             status !== "disabled" &&
-            action(again, () => void report(host.request("server/restart", which)))}
+            action(again, () => void report(host.request("server/restart", which), t.starting(name)))}
+          {!endings && status !== "untrusted" && (
+            <SavedSwitch
+              label={t.on}
+              aria-label={`${t.on}: ${name}`}
+              saved={status !== "disabled"}
+              disabled={heldOff !== undefined}
+              save={(on) => host.request("server/turn", { ...which, on })}
+            />
+          )}
         </>
       }
     >
@@ -100,6 +127,7 @@ function Server({ host, cwd, server }: { host: Host; cwd?: string; server: Serve
         </code>
       </p>
       {endings && <p className="muted small">{t.takes(endings.join(" "))}</p>}
+      {heldOff && <p className="muted small">{t.heldOff(heldOff.key, withTilde(home, heldOff.path ?? ""))}</p>}
       {keptOut && <p className="muted small">{t.keptOut}</p>}
       {tools.length > 0 && (
         <div>

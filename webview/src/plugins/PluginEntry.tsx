@@ -1,11 +1,10 @@
 import { historySourceNames, type PluginInfo } from "@wavedeck/protocol";
 import { useAtomValue } from "jotai";
-import { type ReactNode, useEffect, useState } from "react";
+import type { ReactNode } from "react";
 import { Entry, type EntryStatus } from "../extensions/EntryList.tsx";
-import { useReport } from "../settings/Toasts.tsx";
+import { SavedSwitch } from "../extensions/SavedSwitch.tsx";
 import type { FolderSettings } from "../settings/view.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
-import { Choice } from "../ui/Fields.tsx";
 import { withTilde } from "../ui/paths.ts";
 import { useMessages } from "./messages.ts";
 import { useTask } from "./useTask.tsx";
@@ -26,27 +25,19 @@ interface PluginEntryProps {
 
 export function PluginEntry({ settings, plugin, locked }: PluginEntryProps): ReactNode {
   const t = useMessages();
-  const report = useReport();
   const { host, cwd } = settings;
   const home = useAtomValue(host.infoAtom)?.home;
   const { id, name, status, switches, installedBy, root } = plugin;
   const { run, progress } = useTask(settings, id);
   const setHere = (switches.local ?? switches.project) !== undefined;
-  const saved = status === "on" || status === "missing" || status === "failed";
-  const [on, setOn] = useState(saved);
-  useEffect(() => setOn(saved), [saved]);
-  const turn = async (value: boolean): Promise<void> => {
-    setOn(value);
-    const saving = settings.save(setHere ? "local" : "user", [{ key: `enabledPlugins.${id}`, action: "set", value }]);
-    if (!(await report(saving))) setOn(saved);
-  };
+  const layer = setHere ? "local" : "user";
+  const on = status === "on" || status === "missing" || status === "failed";
   const update = (): void =>
     run(async (signal) =>
       ((await host.request("plugin/update", { cwd, id }, signal)).changed ? t.updated : t.upToDate)(name),
     );
   const install = (): void =>
     run(async (signal) => {
-      const layer = setHere ? "local" : "user";
       await host.request("plugin/install", { cwd, source: id, layer }, signal);
       return t.installedNamed(name);
     });
@@ -76,13 +67,12 @@ export function PluginEntry({ settings, plugin, locked }: PluginEntryProps): Rea
               {t.update}
             </Button>
           )}
-          <Choice
-            type="checkbox"
+          <SavedSwitch
             label={t.turnedOn}
             aria-label={t.switchNamed(name)}
-            checked={on}
+            saved={on}
             disabled={locked || status === "barred"}
-            onChange={(event) => void turn(event.target.checked)}
+            save={(value) => settings.save(layer, [{ key: `enabledPlugins.${id}`, action: "set", value }])}
           />
           <span className="plugin-removal">
             {installedBy === "wavedeck" && !(locked && on) && (

@@ -1,7 +1,7 @@
 import type { LspServer } from "../../settings/shapes/servers.ts";
 import { resolvePath } from "../../system/paths.ts";
 import type { Program } from "../../system/server-process.ts";
-import { type Declared, expanded, type Sources, suppliedVariables } from "../servers/declared.ts";
+import { commandIn, type Declared, expanded, type Sources, suppliedVariables } from "../servers/declared.ts";
 
 /** All that a language server depends on, so that equal launches can share one. */
 export interface Launch {
@@ -18,7 +18,7 @@ export function launchOf(server: Declared<LspServer>, { cwd }: Sources): Launch 
   const { command, args = [], env, workspaceFolder = "." } = config;
   const program = {
     // A path is relative to the project, as its entry is, whichever folder the server works in.
-    command: /[/\\]/.test(command) ? resolvePath(cwd, command) : command,
+    command: commandIn(cwd, command),
     args,
     cwd: resolvePath(cwd, workspaceFolder),
     env: { ...variables, ...env },

@@ -1,9 +1,13 @@
-import { serverKeys } from "../../settings/server-keys.ts";
+import { isLiteral, serverKeys } from "../../settings/server-keys.ts";
 import type { McpServer } from "../../settings/shapes/servers.ts";
 import type { Env } from "../../settings/types.ts";
 import { deckPath, resolvePath } from "../../system/paths.ts";
 import type { Program } from "../../system/server-process.ts";
-import { type Declared, expanded, mayEnter, type Sources, suppliedVariables } from "../servers/declared.ts";
+import { commandIn, type Declared, expanded, mayEnter, type Sources, suppliedVariables } from "../servers/declared.ts";
+import { serverName } from "./names.ts";
+
+/** Entries written for other programs count in seconds. Like Claude Code, we pass those over. */
+const SHORTEST_TIMEOUT_MS = 1000;
 
 export interface Remote {
   type: "http" | "sse";
@@ -26,24 +30,19 @@ export interface Launch {
 /** Where the user's own servers run for a folder that is not trusted. */
 export const neutralFolder = (): string => deckPath("empty");
 
-/** As Claude Code spells it, since rules, hooks and skills name tools that way. */
-export const serverName = ({ name, plugin }: Declared<unknown>): string =>
-  safeName(plugin ? `plugin_${plugin.name}_${name}` : name);
-
-export const safeName = (name: string): string => name.replace(/[^\w-]/g, "_");
-
 export function launchOf(server: Declared<McpServer>, { cwd, settings }: Sources): Launch {
   const { env } = settings;
-  const variables = { ...env, ...suppliedVariables(server, cwd) };
+  // Also in the variables, or an entry's `cwd` or arguments would lead back to code that is not trusted.
+  const project = mayEnter(server, settings) ? cwd : neutralFolder();
+  const variables = { ...env, ...suppliedVariables(server, project) };
   const { config, warning } = expanded(server, variables);
-  const { url = "", command = "", args = [], headers = {}, oauth = {}, timeout } = config;
+  const { url = "", command = "", args = [], headers = {}, oauth = {} } = config;
   const type = config.type ?? (url ? "http" : "stdio");
-  const common = { name: serverName(server), env, timeout, keys: serverKeys(server.config, variables), warning };
+  const timeout = (config.timeout ?? 0) < SHORTEST_TIMEOUT_MS ? undefined : config.timeout;
+  const keys = serverKeys(server.config, isLiteral(server.entry) ? undefined : variables);
+  const common = { name: serverName(server), env, timeout, keys, warning };
   if (type !== "stdio") return { ...common, via: { type: type === "sse" ? type : "http", url, headers, oauth } };
-  const folder = resolvePath(mayEnter(server, settings) ? cwd : neutralFolder(), config.cwd ?? ".");
-  const program = command.startsWith("~") ? resolvePath(folder, command) : command;
-  return {
-    ...common,
-    via: { type, command: program, args, cwd: folder, root: cwd, env: { ...variables, ...config.env } },
-  };
+  const folder = resolvePath(project, config.cwd ?? ".");
+  const program = { command: commandIn(folder, command), args, cwd: folder, env: { ...variables, ...config.env } };
+  return { ...common, via: { type, ...program, root: cwd } };
 }

@@ -1,7 +1,7 @@
 import { hash } from "node:crypto";
 import type { Tool } from "@modelcontextprotocol/client";
 import { startOf } from "../../tools/clip.ts";
-import { safeName } from "./launch.ts";
+import { safeName } from "./names.ts";
 
 /** Providers refuse a whole request over one longer name. */
 const LONGEST_NAME = 64;

@@ -4,7 +4,7 @@ import { startOf } from "../../tools/clip.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { Sources } from "../servers/declared.ts";
 import type { Lease } from "../servers/lease.ts";
-import { safeName } from "./launch.ts";
+import { safeName } from "./names.ts";
 import { resultOf } from "./result.ts";
 import { type Held, holdMcpServers } from "./servers.ts";
 import { LONGEST_DESCRIPTION, type Offer, offersOf } from "./specs.ts";
@@ -27,9 +27,12 @@ export async function mcpTools(
     ),
   );
   const troubles = held.flatMap(({ server, connection: { status, problem, launch, tools: known } }) => {
-    if (status === "connected" || known.length > 0 || lease.told.has(launch.name)) return [];
+    const serves = status === "connected" || known.length > 0;
+    if (serves) lease.told.delete(launch.name);
+    if (serves || lease.told.has(launch.name)) return [];
     lease.told.add(launch.name);
-    const cause = problem ?? "It is still starting. Its tools join a later turn.";
+    const cause =
+      problem ?? "It is still starting. Its tools join a later turn, and MCP_CONNECT_TIMEOUT_MS sets the wait.";
     return [`MCP server ${server.name}: ${[launch.warning, cause].filter(Boolean).join(" ")}`];
   });
   return { tools, troubles };

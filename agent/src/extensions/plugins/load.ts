@@ -4,6 +4,7 @@ import { attempt } from "../../permissions/paths.ts";
 import type { Entry } from "../../settings/interpret.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { PRIVATE_FOLDER } from "../../system/files.ts";
+import { mapStrings } from "../../system/map-strings.ts";
 import { type Installed, Inventory, splitId } from "./inventory.ts";
 import { type Contents, readPlugin } from "./manifest.ts";
 import { claudeOptions } from "./others.ts";
@@ -67,9 +68,7 @@ function configured(id: string, { name, root, dialect, paths, entries, options }
 /** A hook's command goes to a shell, so it gets options only as variables. */
 function withOptions(entry: Entry, values: Map<string, string>): Entry {
   if (values.size === 0 || entry.pattern === "hooks.*") return entry;
-  const fill = (_: string, part: unknown): unknown =>
-    typeof part === "string"
-      ? part.replace(/\$\{user_config\.(\w+)\}/g, (whole, key) => values.get(key) ?? whole)
-      : part;
-  return { ...entry, value: JSON.parse(JSON.stringify(entry.value, fill)) };
+  const fill = (text: string): string =>
+    text.replace(/\$\{user_config\.(\w+)\}/g, (whole, key) => values.get(key) ?? whole);
+  return { ...entry, value: mapStrings(entry.value, fill) };
 }

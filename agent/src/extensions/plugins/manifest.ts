@@ -5,7 +5,7 @@ import * as z from "zod/mini";
 import { isWithin } from "../../permissions/paths.ts";
 import { settingsText } from "../../settings/file.ts";
 import { type Entry, interpret } from "../../settings/interpret.ts";
-import { type JsonObject, parseObject } from "../../settings/jsonc.ts";
+import type { JsonObject } from "../../settings/jsonc.ts";
 import { isFolder } from "../../system/folder.ts";
 import { validate } from "../../system/validate.ts";
 import { findManifest, inside, Label, Name, readObject } from "./files.ts";
@@ -85,7 +85,7 @@ export function readPlugin(root: string, fallbackName = basename(root), listing:
     const places = each(declared(group), (place) => (typeof place === "string" ? inside(root, place) : place));
     return each([...new Set([...usual(USUAL_FILES[group]), ...places])], (place) => {
       const [path, text] = typeof place === "string" ? [place, settingsText(place)] : [file, JSON.stringify(place)];
-      const read = interpret(path, text, "user", { group, bare: !(group in parseObject(path, text)), dialect });
+      const read = interpret(path, text, "user", { group, bare: true, dialect });
       problems.push(
         ...read.problems.map(({ message }) => (path === place ? message : message.replace(", line 1", ""))),
       );

@@ -2,6 +2,7 @@ import { sep } from "node:path";
 import { type MarketplaceInfo, type PluginInfo, type PluginsView, toProblem } from "@wavedeck/protocol";
 import { attempt } from "../../permissions/paths.ts";
 import { Settings } from "../../settings/settings.ts";
+import { mapStrings } from "../../system/map-strings.ts";
 import { Inventory, type Marketplace, splitId } from "./inventory.ts";
 import { contentsOf, type Loaded, loadPlugins } from "./load.ts";
 import type { Contents } from "./manifest.ts";
@@ -23,7 +24,7 @@ export function pluginsView(cwd?: string): PluginsView {
     problems: inventory.problems,
     managed: { plugins: inventory.isManaged("enabledPlugins"), marketplaces: inventory.isManaged("marketplaces") },
   };
-  return JSON.parse(JSON.stringify(view, (_, part) => (typeof part === "string" ? secrets.mask(part) : part)));
+  return mapStrings(view, (text) => secrets.mask(text));
 }
 
 function pluginInfo(inventory: Inventory, id: string, outcomes: Loaded["outcomes"], waits: boolean): PluginInfo {

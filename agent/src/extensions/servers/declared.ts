@@ -1,9 +1,11 @@
 import type { Entry } from "../../settings/interpret.ts";
 import { ofFolder } from "../../settings/resolver.ts";
-import { expand } from "../../settings/server-keys.ts";
+import { expand, isLiteral } from "../../settings/server-keys.ts";
 import type { Settings } from "../../settings/settings.ts";
 import type { LspServer, McpServer } from "../../settings/shapes/servers.ts";
 import type { Env } from "../../settings/types.ts";
+import { mapStrings } from "../../system/map-strings.ts";
+import { resolvePath } from "../../system/paths.ts";
 import type { Plugin } from "../plugins/plugin.ts";
 
 /** What decides which servers a folder has. */
@@ -25,6 +27,10 @@ export interface Declared<Config> {
   plugin?: Plugin;
 }
 
+/** Whether a setting records that the user, asked by Claude Code, turned down this server of the folder. */
+export const rejects = ({ key, value }: Entry, { name, entry }: Declared<unknown>): boolean =>
+  key === "disabledMcpjsonServers" && value === name && entry.pattern === "mcpServers.*" && entry.layer === "project";
+
 /** The servers that count, lowest first. Of two with one name, the higher layer's wins, and any file beats a plugin. */
 export function declared<Group extends keyof Configs>(
   group: Group,
@@ -34,7 +40,10 @@ export function declared<Group extends keyof Configs>(
     entries
       .filter(({ path }) => path[0] === group)
       .map((entry) => ({ name: entry.path[1] ?? "", config: entry.value as Configs[Group], entry, plugin }));
-  const own = among(settings.resolver.entries);
+  const { entries } = settings.resolver;
+  // One that was turned down must not hide the user's own of that name.
+  const isRejected = (server: Declared<unknown>): number => Number(entries.some((entry) => rejects(entry, server)));
+  const own = among(entries).toSorted((a, b) => isRejected(b) - isRejected(a));
   return [
     ...plugins
       .flatMap((plugin) => among(plugin.entries, plugin))
@@ -49,6 +58,10 @@ export function mayEnter({ entry, plugin }: Declared<unknown>, settings: Setting
   return chosenForIt || settings.trusted;
 }
 
+/** A command that is a path starts at `folder`. One that begins with a variable that is not set stays as written. */
+export const commandIn = (folder: string, command: string): string =>
+  /^(?!\$\{).*[/\\]/.test(command) ? resolvePath(folder, command) : command;
+
 /** What Wavedeck adds to a server's variables. */
 export function suppliedVariables({ plugin }: Declared<unknown>, cwd: string): Env {
   return { WAVE_PROJECT_DIR: cwd, CLAUDE_PROJECT_DIR: cwd, ...plugin?.variables };
@@ -56,10 +69,8 @@ export function suppliedVariables({ plugin }: Declared<unknown>, cwd: string): E
 
 /** The entry with variables filled into all its texts, and a warning if some are not set. */
 export function expanded<Config>({ config, entry }: Declared<Config>, env: Env): { config: Config; warning?: string } {
-  if (entry.layer === "option") return { config };
+  if (isLiteral(entry)) return { config };
   const missing = new Set<string>();
-  const fill = (_: string, value: unknown): unknown =>
-    typeof value === "string" ? expand(value, env, (name) => missing.add(name)) : value;
-  const filled: Config = JSON.parse(JSON.stringify(config), fill);
+  const filled = mapStrings(config, (text) => expand(text, env, (name) => missing.add(name)));
   return { config: filled, warning: missing.size > 0 ? `Not set: ${[...missing].join(", ")}.` : undefined };
 }

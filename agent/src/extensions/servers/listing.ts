@@ -1,4 +1,6 @@
 import type { ServerEntry } from "@wavedeck/protocol";
+import { settingsPaths } from "../../settings/file.ts";
+import type { Entry } from "../../settings/interpret.ts";
 import { serverKeys } from "../../settings/server-keys.ts";
 import type { Settings } from "../../settings/settings.ts";
 import type { LspServer, McpServer } from "../../settings/shapes/servers.ts";
@@ -6,11 +8,14 @@ import { withoutPasswords } from "../../settings/shown.ts";
 import { Secrets } from "../../system/secrets.ts";
 import { startOf } from "../../tools/clip.ts";
 import type { LanguageServer } from "../lsp/language-server.ts";
-import type { Connection } from "../mcp/connection.ts";
+import type { Held } from "../mcp/servers.ts";
 import { LARGEST_SCHEMA, MOST_TOOLS, offersOf } from "../mcp/specs.ts";
+import { switchedOffBy } from "../mcp/switches.ts";
 import { type Declared, mayEnter } from "./declared.ts";
 
 export const idOf = ({ entry, plugin }: Declared<unknown>): string => `${plugin?.name ?? ""}/${entry.key}`;
+
+const fileOf = ({ source }: Entry): string | undefined => source?.replace(/, line \d+$/, "");
 
 const joined = (settings: Settings, ...problems: (string | false | undefined)[]): string | undefined =>
   settings.secrets.mask(problems.filter(Boolean).join("\n")) || undefined;
@@ -25,18 +30,22 @@ function described(server: Declared<McpServer | LspServer>, settings: Settings):
     id: idOf(server),
     name,
     ...(plugin ? { plugin: plugin.name } : { layer: entry.layer }),
-    path: entry.source?.replace(/, line \d+$/, ""),
+    path: fileOf(entry),
     runs: withoutPasswords(settings.secrets.mask(new Secrets(serverKeys(config, settings.env)).mask(runs))),
   };
 }
 
-export function mcpEntry(
-  server: Declared<McpServer>,
-  settings: Settings,
-  connection?: Connection,
-  taken?: Set<string>,
-): ServerEntry {
-  if (!connection) return { ...described(server, settings), status: "disabled" };
+/** It can be switched on here unless something else than our own switch holds it off. */
+export function disabledEntry(server: Declared<McpServer>, settings: Settings): ServerEntry {
+  const { user, local } = settingsPaths(settings.cwd);
+  const isSwitch = (entry: Entry): boolean =>
+    entry.key === "disabledMcpServers" && [user, local].includes(fileOf(entry));
+  const holder = switchedOffBy(server, settings).find((entry) => !isSwitch(entry));
+  const heldOff = holder && { key: holder === server.entry ? "disabled" : holder.key, path: fileOf(holder) };
+  return { ...described(server, settings), status: "disabled", heldOff };
+}
+
+export function mcpEntry({ server, connection }: Held, settings: Settings, taken: Set<string>): ServerEntry {
   const { status, problem, launch, tools, tokens } = connection;
   const offers = offersOf(launch.name, tools, taken);
   const limits = `The limits are ${MOST_TOOLS} tools, and ${LARGEST_SCHEMA} characters for a schema.`;

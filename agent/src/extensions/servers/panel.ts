@@ -1,19 +1,22 @@
 import { homedir } from "node:os";
 import { ProblemError, type Result, type ServerEntry } from "@wavedeck/protocol";
+import { saveSettings } from "../../settings/save.ts";
 import { Settings } from "../../settings/settings.ts";
 import type { BrowserReturn } from "../../system/browser-return.ts";
-import { realFolder } from "../../system/folder.ts";
 import { holdLanguageServer, mayRun } from "../lsp/servers.ts";
 import type { Connection } from "../mcp/connection.ts";
 import type { Held } from "../mcp/servers.ts";
+import { switchName } from "../mcp/switches.ts";
 import type { Tokens } from "../mcp/tokens.ts";
 import { pluginsOf } from "../plugins/plugin.ts";
-import { declared, type Sources } from "./declared.ts";
+import { type Declared, declared, type Sources } from "./declared.ts";
 import { Lease } from "./lease.ts";
-import { idOf, lspEntry, mcpEntry, waitingEntries } from "./listing.ts";
+import { disabledEntry, idOf, lspEntry, mcpEntry, waitingEntries } from "./listing.ts";
 import { onServerChange } from "./pool.ts";
 
 const KEPT_MS = 60_000;
+
+const gone = (): ProblemError => new ProblemError("notFound", "This server is no longer set up.");
 
 async function sourcesOf(cwd: string | undefined): Promise<Sources> {
   const settings = new Settings(cwd);
@@ -34,11 +37,13 @@ export class ServerPanel {
     return this.within(cwd, (lease, sources, held) => {
       const { settings } = sources;
       const taken = new Set<string>();
-      const disabled = declared("mcpServers", sources).filter(({ config }) => config.disabled);
+      const isOff = (server: Declared<unknown>): boolean => !held.some((one) => idOf(one.server) === idOf(server));
+      const disabled = declared("mcpServers", sources).filter(isOff);
+      // A switch must not move its row.
       const mcp = [
-        ...held.map(({ server, connection }) => mcpEntry(server, settings, connection, taken)),
-        ...disabled.map((server) => mcpEntry(server, settings)),
-      ];
+        ...held.map((one) => mcpEntry(one, settings, taken)),
+        ...disabled.map((server) => disabledEntry(server, settings)),
+      ].toSorted((a, b) => ((a.name === b.name ? a.id < b.id : a.name < b.name) ? -1 : 1));
       const lsp = declared("lspServers", sources).map((server): ServerEntry => {
         const running = mayRun(server, sources) ? holdLanguageServer(lease, sources, server) : undefined;
         return lspEntry(server, settings, running);
@@ -56,6 +61,16 @@ export class ServerPanel {
       if (server) await holdLanguageServer(lease, sources, server).restart();
       else void find(held, id).restart();
     });
+  }
+
+  /** Off for this user in this folder. On takes back a switch for all folders too. */
+  async turn(cwd: string | undefined, id: string, on: boolean): Promise<void> {
+    const sources = await sourcesOf(cwd);
+    const server = declared("mcpServers", sources).find((each) => idOf(each) === id);
+    if (!server) throw gone();
+    const change = { key: "disabledMcpServers", action: on ? "remove" : "add", value: switchName(server) } as const;
+    if (cwd !== undefined) await saveSettings("local", [change], cwd);
+    if (cwd === undefined || on) await saveSettings("user", [change]);
   }
 
   async signIn(cwd: string | undefined, id: string): Promise<string> {
@@ -100,10 +115,9 @@ export class ServerPanel {
   }
 
   private async within<T>(
-    typed: string | undefined,
+    cwd: string | undefined,
     work: (lease: Lease, sources: Sources, held: Held[]) => T | Promise<T>,
   ): Promise<T> {
-    const cwd = typed === undefined ? undefined : realFolder(typed);
     const sources = await sourcesOf(cwd);
     const lease = this.leases.getOrInsertComputed(cwd, () => new Lease(KEPT_MS));
     const mcp = declared("mcpServers", sources).length > 0 ? await import("../mcp/servers.ts") : undefined;
@@ -117,6 +131,6 @@ export class ServerPanel {
 
 function find(held: Held[], id: string): Connection {
   const found = held.find(({ server }) => idOf(server) === id);
-  if (!found) throw new ProblemError("notFound", "This server is no longer set up.");
+  if (!found) throw gone();
   return found.connection;
 }

@@ -29,7 +29,7 @@ export const McpServer = z
       ),
     ),
     /** For one call. */
-    timeout: z.optional(Milliseconds),
+    timeout: z.optional(z.union([z.literal(0), Milliseconds], "expected a number of milliseconds")),
     disabled: z.optional(z.boolean()),
   })
   .check(
