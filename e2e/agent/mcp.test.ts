@@ -111,7 +111,7 @@ test("odd names, floods, hangs and crashes harm no session", async ({ box, model
   expect(await ran("where")).toBe(join(box.home, ".wave/deck/empty"));
   const names = offered(model);
   expect(new Set(names.filter((name) => /^[\w-]{1,64}$/.test(name))).size).toBe(8);
-  expect(model.requests[0].body.tools.at(-1).function.parameters).toEqual({
+  expect(model.requests[0].body.tools.find((tool) => tool.function.name === names[0]).function.parameters).toEqual({
     type: "object",
     properties: { size: { type: "number" } },
   });
@@ -337,10 +337,13 @@ test("the older event transport works, and headers follow no redirect to another
   using mover = await startSite((_, response) => response.writeHead(307, { location: `${site.origin}/moved` }).end());
   setUp(box, {
     old: { type: "sse", url: `${site.origin}/sse` },
+    login: { url: site.origin.replace("//", "//me:short@") },
     moved: { type: "http", url: mover.origin, headers: { Authorization: "Bearer key-of-the-mover" } },
   });
   model.script(call("mcp__old__echo", { message: "hello" }));
-  expect((await box.cli(["run", "Go"])).stderr).toContain("MCP server moved: It answered with the status 307.");
+  const { stderr } = await box.cli(["run", "Go"]);
+  expect(stderr).toContain("MCP server moved: It answered with the status 307.");
+  expect(stderr).toContain('MCP server login: Its "url" holds a login. Put that in an Authorization header.\n');
   expect(lastText(model)).toBe("Echo: hello");
   expect(JSON.stringify(site.requests)).not.toMatch(/moved|key-of-the-mover/);
 });

@@ -4,6 +4,7 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { finished, repositoryRoot } from "../src/harness.ts";
+import { startSite } from "../src/mcp.ts";
 import { folderWith, greeter, publish, shop, under } from "../src/plugins.ts";
 import { Watcher } from "../src/watcher.ts";
 import { allText, test as base } from "./fixtures.ts";
@@ -134,6 +135,35 @@ test("a fetch that hangs ends at its limit or when cancelled, and shows no passw
   const { message } = await hasty.request("plugin/install", { source }).catch((error) => error);
   expect(message).toMatch(/\[key hidden]@127.+more than 0.2 s/);
   await expect.poll(() => copies(box), { timeout: 15_000 }).toEqual([]);
+});
+
+test("a marketplace that is down is tried once for all its plugins, and shows no token", async ({ box, plugins }) => {
+  using site = await startSite((_, response) => response.writeHead(503).end());
+  const token = "token-in-place-of-a-name";
+  box.writeSettings({
+    marketplaces: { team: { source: { source: "git", url: site.origin.replace("//", `//${token}@`) } } },
+    enabledPlugins: { "a@team": true, "b@team": true, "c@team": true },
+  });
+  const { stderr } = await plugins.run();
+  expect([stderr.match(/could not be installed/g).length, site.requests.length]).toEqual([3, 1]);
+  expect(JSON.stringify([stderr, await plugins.ask("settings/get"), await plugins.list()])).not.toContain(token);
+});
+
+test("a plugin's options come from the settings, and a missing one is named", async ({ box, plugins }) => {
+  const command = 'echo "<<$CLAUDE_PLUGIN_OPTION_HOST $CLAUDE_PLUGIN_OPTION_API_KEY>>"';
+  const userConfig = { host: { required: true }, api_key: { default: "none" } };
+  const hooks = { UserPromptSubmit: [{ hooks: [{ type: "command", command }] }] };
+  await plugins.install(folderWith(box, "db", { ".claude-plugin/plugin.json": { name: "db", userConfig, hooks } }));
+  const chat = await plugins.open();
+  expect(await plugins.list()).toMatchObject([{ problems: [expect.stringContaining("option host has no value")] }]);
+  const value = { host: "db.test", api_key: "key-of-the-database" };
+  const changes = [{ key: "pluginConfigs.db@direct.options", action: "set", value }];
+  await plugins.ask("settings/save", { layer: "user", changes });
+  await changed(chat);
+  await chat.send("/reload-plugins");
+  expect(await plugins.heard(chat)).toEqual(["db.test [key hidden]"]);
+  expect(await plugins.list()).toMatchObject([{ problems: [] }]);
+  expect(JSON.stringify(await plugins.ask("settings/get"))).not.toContain(value.api_key);
 });
 
 test("a marketplace is added, installed from in every way, refreshed and removed", async ({ box, plugins }) => {

@@ -70,11 +70,24 @@ test("a redirect to another host is judged again before it is followed", async (
   expect(other.requests).toHaveLength(1);
 });
 
+test("a public page cannot redirect into this machine, whatever is allowed", async ({ box, model }) => {
+  using own = await startSite((_, response) => response.end("Private"));
+  using proxy = await startSite((_, response) => response.writeHead(302, { location: own.origin }).end());
+  box.writeSettings({ env: { HTTP_PROXY: proxy.origin }, permissions: { allow: ["WebFetch"] } });
+  model.script(fetching("http://wiki.test/"));
+  await box.cli(["run", "Go"]);
+  expect([lastText(model), own.requests]).toEqual([expect.stringContaining("which is not followed"), []]);
+});
+
 test("pages are decoded and bounded, and what is no page is refused", async ({ box, model, chat }) => {
   const bomb = gzipSync(Buffer.alloc(50_000_000, "word "));
   using site = await startSite(({ url }, response) => {
     const pages = {
       "/latin": [200, html, Buffer.from('<meta charset="iso-8859-1"><p>caf\xe9</p>', "latin1")],
+      "/misnamed": [200, { "content-type": "text/plain; charset=utf8mb4" }, "größe"],
+      "/untyped": [200, { "content-type": "html" }, "<html><h1>Title</h1></html>"],
+      "/wide": [200, { "content-type": "text/plain" }, Buffer.from("\ufeffwide words", "utf16le")],
+      "/robots": [999],
       "/bomb": [200, { "content-type": "text/plain", "content-encoding": "gzip" }, bomb],
       "/deep": [200, html, `${"<div>".repeat(30_000)}x${"</div>".repeat(30_000)}`],
       "/image": [200, { "content-type": "image/png" }, "PNG"],
@@ -90,8 +103,12 @@ test("pages are decoded and bounded, and what is no page is refused", async ({ b
     await chat.turn(path);
     return lastText(model);
   };
-  await fetched("/latin");
-  expect(allText(model.requests[1])).toContain("café");
+  const texts = { "/latin": "café", "/misnamed": "größe", "/untyped": "# Title", "/wide": "wide words" };
+  for (const [path, text] of Object.entries(texts)) {
+    await fetched(path);
+    expect(allText(model.requests.at(-2))).toContain(`>\n${text}\n</page>`);
+  }
+  expect(await fetched("/robots")).toContain("answered with the status 999");
   expect(await fetched("/bomb")).toContain("only its start was read");
   expect(allText(model.requests.at(-2)).length).toBeLessThan(200_000);
   expect(await fetched("/deep")).toContain("too deeply nested");

@@ -22,6 +22,7 @@ export function companionsOf(cwd?: string): Companion[] {
       disabledMcpjsonServers: "disabledMcpjsonServers",
       enabledPlugins: "enabledPlugins",
       extraKnownMarketplaces: "marketplaces",
+      pluginConfigs: "pluginConfigs",
     },
     dialect: "claude",
   });

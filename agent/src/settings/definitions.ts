@@ -76,6 +76,7 @@ export const definitions = {
   disabledMcpjsonServers: { schema: Text, about: "The same, only for the servers that the project declares.", list },
   "lspServers.*": { schema: LspServer, about: "The language server for this language.", power },
   "enabledPlugins.*": { schema: z.boolean(), about: "Whether the plugin name@marketplace is on.", power },
+  "pluginConfigs.*.options": { schema: Fields, about: "Values for the options that the plugin declares.", power },
   "marketplaces.*": { schema: Marketplace, about: "Where plugins come from.", power },
   "env.WAVE_SERVER_URL": { schema: Address, about: "The organisation's server. Only in the user's file.", power },
   "env.WAVE_MAX_INPUT_TOKENS": { schema: Digits, about: "The same as maxInputTokens.", power },

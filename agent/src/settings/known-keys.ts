@@ -3,8 +3,9 @@ import { presets } from "@wavedeck/protocol";
 import { savedToken } from "../system/token.ts";
 import { storedAccount } from "./account.ts";
 import { type Connections, parseHeaders } from "./connections.ts";
+import type { Entry } from "./interpret.ts";
 import type { Resolver } from "./resolver.ts";
-import { isLiteral, serverKeys } from "./server-keys.ts";
+import { isLiteral, namedKeys, serverKeys } from "./server-keys.ts";
 import type { HookGroup } from "./shapes/hooks.ts";
 import type { McpServer } from "./shapes/servers.ts";
 import type { Env, Overrides } from "./types.ts";
@@ -12,6 +13,14 @@ import type { Env, Overrides } from "./types.ts";
 const KEY_VARIABLES = ["WAVE_API_KEY", ...presets.flatMap((preset) => preset.keyVariables)];
 const PROXY_VARIABLES = ["HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY"].flatMap((name) => [name, name.toLowerCase()]);
 const ADDRESS_VARIABLES = [...PROXY_VARIABLES, "WAVE_BASE_URL", "WAVE_SERVER_URL"];
+
+function keysIn(entry: Entry, env: Env): string[] {
+  const { pattern, value } = entry;
+  if (pattern === "hooks.*") return hookKeys(value as HookGroup, env);
+  if (pattern === "pluginConfigs.*.options") return namedKeys(Object.entries(value as object));
+  if (pattern !== "mcpServers.*" && pattern !== "agents.*") return [];
+  return serverKeys(value as McpServer, isLiteral(entry) ? undefined : env);
+}
 
 /** Every secret to hide. Also those that a higher layer replaces, which commands could still find in the files. */
 export function knownKeys(
@@ -32,12 +41,7 @@ export function knownKeys(
   const account = storedAccount();
   return [
     savedToken(),
-    ...resolver.entries
-      .filter(({ pattern }) => pattern === "mcpServers.*" || pattern === "agents.*")
-      .flatMap((entry) => serverKeys(entry.value as McpServer, isLiteral(entry) ? undefined : env)),
-    ...resolver.entries.flatMap(({ pattern, value }) =>
-      pattern === "hooks.*" ? hookKeys(value as HookGroup, env) : [],
-    ),
+    ...resolver.entries.flatMap((entry) => keysIn(entry, env)),
     account?.SSO_TOKEN,
     account?.SSO_REFRESH_TOKEN,
     ...providers.map(({ apiKey }) => apiKey),

@@ -48,12 +48,18 @@ export function serverKeys(server: McpServer, env?: Env): string[] {
     ...new URLSearchParams(url.split("?")[1]),
     ...variables.map(([written, name = ""]): [string, string] => [name, written]),
   ];
-  return named
-    .filter(([name]) => KEY_NAME.test(name))
-    .map(([, value]) => filled(value).replace(/^(Bearer|Basic|Token) +/i, ""))
-    .concat(embedded)
-    .filter((value) => value.length >= SHORTEST_KEY && !OPTION_OR_PATH.test(value) && !(env && value.includes("${")));
+  const keys = [...namedKeys(named.map(([name, value]) => [name, filled(value)])), ...embedded.filter(isKey)];
+  // A variable that is not set is no key.
+  return [...new Set(keys)].filter((key) => !(env && key.includes("${")));
 }
+
+const isKey = (value: string): boolean => value.length >= SHORTEST_KEY && !OPTION_OR_PATH.test(value);
+
+export const namedKeys = (values: [name: string, value: unknown][]): string[] =>
+  values
+    .filter(([name]) => KEY_NAME.test(name))
+    .map(([, value]) => String(value).replace(/^(Bearer|Basic|Token) +/i, ""))
+    .filter(isKey);
 
 const SignIn = z.object({
   accessToken: z.string(),

@@ -18,7 +18,7 @@ export function shown({ secrets }: Settings, { key, value, layer }: Resolved): S
   if (SECRET_NAME.test(key)) return { key, value: MASK, layer };
   // A server that waits for trust has no known keys yet, and they must not be able to hide its command.
   const isKey = (text: string, name: string): boolean =>
-    /^(mcpServers|agents|hooks)\./.test(key) && KEY_NAME.test(name) && !NAMES_VARIABLE.test(text);
+    /^(mcpServers|agents|hooks|pluginConfigs)\./.test(key) && KEY_NAME.test(name) && !NAMES_VARIABLE.test(text);
   const hide = (text: string, name: string): string =>
     isKey(text, name) ? MASK : withoutPasswords(secrets.mask(text));
   return { key, value: mapStrings(value, hide), layer };

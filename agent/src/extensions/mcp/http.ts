@@ -25,6 +25,7 @@ function bounded(send: Fetch): Fetch {
 /** Headers and tokens stay with the server's origin, as these transports follow no redirect that leaves it. */
 export function httpTransport({ type, url, headers }: Remote, env: Env, authProvider?: Tokens): Transport {
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) throw new Error('Its "url" is not an http or https address.');
+  if (new URL(url).username) throw new Error('Its "url" holds a login. Put that in an Authorization header.');
   const options = { fetch: bounded(fetchWith(env)), requestInit: { headers }, authProvider };
   return new (type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport)(new URL(url), options);
 }

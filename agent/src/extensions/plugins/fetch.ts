@@ -18,6 +18,9 @@ export interface Opened {
 
 /** One operation that brings files in. Nothing that it fetches is in use until it is stored in the index. */
 export class Fetch extends Workspace {
+  /** Many plugins may come from one repository, and one that is down must cost one wait. */
+  private readonly clones = new Map<string, Promise<{ root: string; copy: string }>>();
+
   constructor(private readonly signal: AbortSignal) {
     super();
   }
@@ -54,9 +57,11 @@ export class Fetch extends Workspace {
 
   private async open(origin: Origin): Promise<{ root: string; copy?: string }> {
     if ("folder" in origin) return { root: realFolder(origin.folder) };
-    const made = this.create();
-    await clone(origin, made.root, this.signal);
-    return made;
+    return this.clones.getOrInsertComputed(JSON.stringify([origin.url, origin.ref]), async () => {
+      const made = this.create();
+      await clone(origin, made.root, this.signal);
+      return made;
+    });
   }
 
   private async copy(folder: string, from: string): Promise<Pick<Stored, "copy" | "digest">> {

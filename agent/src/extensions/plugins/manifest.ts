@@ -30,7 +30,7 @@ const Manifest = z.object({
   hooks: Declared,
   mcpServers: Declared,
   lspServers: Declared,
-  userConfig: z.nullish(z.record(z.string(), z.object({ default: z.optional(z.unknown()) }))),
+  userConfig: z.nullish(z.record(z.string(), z.partial(z.object({ default: z.unknown(), required: z.unknown() })))),
 });
 type Manifest = z.infer<typeof Manifest>;
 
@@ -38,8 +38,7 @@ const USUAL_FILES = { hooks: "hooks/hooks.json", mcpServers: ".mcp.json", lspSer
 type Group = keyof typeof USUAL_FILES;
 
 export interface Contents extends Omit<Plugin, "variables">, Pick<Manifest, "version" | "description"> {
-  /** The options that it declares, with their defaults. */
-  options: JsonObject;
+  options: NonNullable<Manifest["userConfig"]>;
   /** Parts that were left out. The rest works. */
   problems: string[];
 }
@@ -106,7 +105,7 @@ export function readPlugin(root: string, fallbackName = basename(root), listing:
       agents: declared("agents").length > 0 ? named("agents") : usual("agents"),
     },
     entries: (Object.keys(USUAL_FILES) as Group[]).flatMap(entriesOf),
-    options: Object.fromEntries(Object.entries(userConfig ?? {}).map(([key, option]) => [key, option.default])),
+    options: userConfig ?? {},
     problems,
   };
 }

@@ -1,7 +1,6 @@
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { MarketplaceSource } from "../../settings/shapes/marketplaces.ts";
-import { claudeHome } from "../../system/paths.ts";
 import { validate } from "../../system/validate.ts";
 import { readObject } from "./files.ts";
 import { installRecords } from "./records.ts";
@@ -65,11 +64,4 @@ export function marketplacesOf(program: Program): ForeignMarketplace[] {
   return Object.entries(known).flatMap(([name, value]) =>
     fitting(ClaudeMarketplace, value).map(({ source, installLocation }) => ({ name, source, root: installLocation })),
   );
-}
-
-const Configs = z.record(text, z.object({ options: z.optional(Fields) }));
-
-/** What the user told Claude Code when a plugin asked. Its secrets are in the system's keychain, and stay there. */
-export function claudeOptions(id: string): Record<string, unknown> {
-  return Configs.safeParse(readObject(join(claudeHome(), "settings.json")).pluginConfigs).data?.[id]?.options ?? {};
 }

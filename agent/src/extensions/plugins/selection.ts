@@ -11,8 +11,13 @@ const DAY_MS = 24 * 3_600_000;
 /** When each marketplace's automatic update was last tried in this process. */
 const tried = new Map<string, number>();
 
-const signatureOf = ({ enabled, installed }: Inventory): string =>
-  JSON.stringify(enabled.toSorted().flatMap((id) => installed.get(id)?.root ?? []));
+const signatureOf = ({ enabled, installed, settings }: Inventory): string =>
+  JSON.stringify(
+    enabled
+      .filter((id) => installed.has(id))
+      .toSorted()
+      .map((id) => [installed.get(id)?.root, settings.resolver.list("pluginConfigs.*.options", id)]),
+  );
 
 /** The plugins of one session. They change only when it reloads, or when one of them loses its right to run. */
 export class Selection {
@@ -74,9 +79,7 @@ export function fetchMissing(
   );
   // While an index cannot be read, nobody knows what is missing.
   if (missing.length === 0 || inventory.problems.length > 0) return undefined;
-  return import("./upkeep.ts").then(async ({ provide }) => {
-    for (const id of missing) await provide(settings, id, signal);
-  });
+  return import("./upkeep.ts").then(({ provide }) => provide(settings, missing, signal));
 }
 
 /** Once a day, for marketplaces with `autoUpdate` from which we installed a plugin that is on. */

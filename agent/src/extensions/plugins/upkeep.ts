@@ -9,22 +9,26 @@ import { fetchListed, fromMarketplace, keep } from "./manage.ts";
 
 const underWay = new Map<string, Promise<void>>();
 
-function once(task: string, work: () => Promise<void>): Promise<void> {
-  const running = underWay.get(task) ?? work().finally(() => underWay.delete(task));
-  underWay.set(task, running);
-  return running;
+/** Installs plugins that the settings turn on, as a team's or an organisation's do. */
+export function provide(settings: Settings, ids: string[], signal: AbortSignal): Promise<void> {
+  const task = `${settings.cwd} ${ids}`;
+  return underWay.getOrInsertComputed(task, () =>
+    installEach(settings, ids, signal).finally(() => underWay.delete(task)),
+  );
 }
 
-/** Installs a plugin that the settings turn on, as a team's or an organisation's do. */
-export const provide = (settings: Settings, id: string, signal: AbortSignal): Promise<void> =>
-  once(`${settings.cwd} ${id}`, async () => {
+async function installEach(settings: Settings, ids: string[], signal: AbortSignal): Promise<void> {
+  await using fetch = new Fetch(signal);
+  for (const id of ids) {
     try {
-      await using fetch = new Fetch(signal);
-      await keep(await fromMarketplace(fetch, new Inventory(settings), id));
+      // Another session, or the last round, may have fetched it or its marketplace.
+      const inventory = new Inventory(settings);
+      if (!inventory.installed.has(id)) await keep(await fromMarketplace(fetch, inventory, id));
     } catch (error) {
       if (!signal.aborted) fetchFailures.set(id, `It could not be installed. ${toProblem(error).message}`);
     }
-  });
+  }
+}
 
 /** Updates a marketplace and what we installed from it. Whatever fails stays as it is. */
 export async function autoUpdate(

@@ -12,10 +12,14 @@ const PASTED_ROUTE = /\/(?:chat\/completions|responses|messages|(?<=\/v1\/)model
 export const isLoopback = ({ hostname }: URL): boolean =>
   /^(?:(?:.+\.)?localhost\.?|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|\[::ffff:7f\w\w:\w+\])$/.test(hostname);
 
+const PRIVATE_V4 = /^(?:10\.\d+|192\.168|169\.254|172\.(?:1[6-9]|2\d|3[01]))\.\d+\.\d+$/;
+/** Unique local, link-local, and IPv4 in disguise. */
+const PRIVATE_V6 = /^\[(?:f[cd]\w\w|fe[89ab]\w|::ffff):/;
+const PRIVATE_NAME = /^(?:[\w-]+|.+\.(?:local|lan))\.?$/;
+
 /** On this machine or a private network, where models run on modest hardware and seldom behind TLS. */
 export const isNearby = (url: URL): boolean =>
-  isLoopback(url) ||
-  /^(?:(?:10\.\d+|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.\d+\.\d+|[\w-]+|.+\.(?:local|lan))$/.test(url.hostname);
+  isLoopback(url) || [PRIVATE_V4, PRIVATE_V6, PRIVATE_NAME].some((form) => form.test(url.hostname));
 
 function parseAddress(typed: string): URL {
   const hasScheme = typed.includes("://");

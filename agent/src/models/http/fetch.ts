@@ -31,12 +31,17 @@ export const fetchWith =
       // The explanations are worded for a model's server.
       throw new Error(toProblem(error).message.replaceAll("base URL", "address").replace("the model's", "the"));
     });
-    const { statusCode: status = 0, statusMessage: statusText, headersDistinct } = response;
+    const { statusCode: status = 0, headersDistinct } = response;
+    // Some sites turn robots away with 999, which a `Response` cannot hold.
+    if (status > 599) {
+      response.destroy();
+      throw new Error(`${new URL(url).host} answered with the status ${status}.`);
+    }
     const pairs = Object.entries(headersDistinct).map(([name, values = []]): [string, string] => [
       name,
       values.join(", "),
     ]);
     if (BODILESS.includes(status)) response.resume();
     const stream = BODILESS.includes(status) ? null : (Readable.toWeb(bodyOf(response)) as ReadableStream);
-    return new Response(stream, { status, statusText, headers: pairs });
+    return new Response(stream, { status, headers: pairs });
   };

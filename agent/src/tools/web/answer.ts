@@ -1,3 +1,4 @@
+import { isNearby } from "../../models/http/address.ts";
 import { streamReply } from "../../models/stream.ts";
 import { estimateTokens } from "../../models/tokens.ts";
 import type { Message } from "../../models/types.ts";
@@ -32,6 +33,9 @@ export async function answerFromPage(
       const answer = await digest(found, url, prompt, context);
       return url === first ? answer : { ...answer, text: `${redirected(url)}\n\n${answer.text}` };
     }
+    // A rule that the user gave for their own servers is no invitation to the rest of the web.
+    if (isNearby(found) && !isNearby(url))
+      throw new Error(`${url.host} redirects into this machine or a private network, which is not followed.`);
     if (!stays(url, found)) return { text: redirected(found), redirect: { url: found.href, prompt } };
     url = found;
   }

@@ -1,7 +1,9 @@
 import { MIMEType } from "node:util";
 import { fetchWith } from "../../models/http/fetch.ts";
+import { attempt } from "../../permissions/paths.ts";
 import type { Env } from "../../settings/types.ts";
 import { validate } from "../../system/validate.ts";
+import { decode, encodingOf, utf8, withoutBom } from "../files/encoding.ts";
 import { PageAddress } from "./address.ts";
 
 const MOST_MIB = 5;
@@ -9,6 +11,8 @@ const MOST_BYTES = MOST_MIB * 1024 * 1024;
 const MOST_SECONDS = 30;
 const ACCEPT = "text/markdown, text/html;q=0.9, */*;q=0.8";
 const TEXT_TYPE = /^text\/|[/+](json|xml|yaml|javascript|toml)$|^application\/(x-\w+|octet-stream)$/;
+
+const UNTYPED = new MIMEType("application/octet-stream");
 
 export interface Page {
   text: string;
@@ -39,7 +43,7 @@ export async function download(url: URL, env: Env, stop: AbortSignal): Promise<P
 }
 
 async function readPage({ headers, body }: Response): Promise<Page> {
-  const type = new MIMEType(headers.get("content-type")?.split(",")[0] || "application/octet-stream");
+  const type = attempt(() => new MIMEType(headers.get("content-type")?.split(",")[0] ?? "")) ?? UNTYPED;
   const notText = new Error(`This is not text but ${type.essence}. Download it with Bash if you need it.`);
   if (!TEXT_TYPE.test(type.essence)) throw notText;
   const chunks: Uint8Array[] = [];
@@ -51,9 +55,13 @@ async function readPage({ headers, body }: Response): Promise<Page> {
   }
   const bytes = Buffer.concat(chunks).subarray(0, MOST_BYTES);
   const start = bytes.toString("latin1", 0, 2048);
-  const isHtml = /html/.test(type.subtype) || (!headers.has("content-type") && /<html|<!doctype html/i.test(start));
+  const isHtml = /html/.test(type.subtype) || (type === UNTYPED && /<html|<!doctype html/i.test(start));
   const declared = type.params.get("charset") ?? (isHtml ? /<meta[^>]+charset=["']?([\w-]+)/i.exec(start)?.[1] : null);
-  const text = new TextDecoder(declared ?? "utf-8").decode(bytes);
+  // Servers name encodings that do not exist, or none.
+  const named = declared && attempt(() => new TextDecoder(declared));
+  const text = named
+    ? named.decode(bytes)
+    : withoutBom(decode(bytes, size > MOST_BYTES ? utf8 : await encodingOf(bytes)));
   if (text.slice(0, 8000).includes("\0")) throw notText;
   return { text, isHtml, cut: size > MOST_BYTES };
 }
