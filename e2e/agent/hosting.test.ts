@@ -6,7 +6,7 @@ import { claudeLog, claudePath } from "../../agent/test/history/records.ts";
 import { builtAgent } from "../src/harness.ts";
 import { agentLog, smallAgent, smallAgentPath } from "../src/hosting.ts";
 import { Watcher } from "../src/watcher.ts";
-import { allText, answerNext, call, install, never, outline, test } from "./fixtures.ts";
+import { allText, answerNext, call, install, lastText, never, outline, test } from "./fixtures.ts";
 
 const small = { provider: "agent:small", model: "default" };
 
@@ -69,6 +69,16 @@ describe("our client against our server", () => {
     expect(() => read(box, "a.txt")).toThrow();
   });
 
+  test("a question that comes as buttons is put as a question", async ({ box, model }) => {
+    const chat = await ourselves(box, model);
+    const questions = [{ question: "Colour?", options: [{ label: "Red" }, { label: "Blue" }] }];
+    model.script(call("AskUserQuestion", { questions }), "Done.");
+    await chat.send("Paint");
+    expect(await answerNext(chat, { type: "answers", answers: ["Blue"] })).toMatchObject({ agent: "self", questions });
+    await chat.idle();
+    expect(lastText(model)).toContain("Blue");
+  });
+
   test("Stop keeps the words so far, and the session goes on", async ({ box, model }) => {
     const chat = await ourselves(box, model);
     model.script({ text: "Half", hold: never }, "Whole.");
@@ -121,8 +131,43 @@ test("what an agent asks goes to the user, unless a rule settles it", async ({ b
   ]);
 });
 
+test("a call is judged, and shown, by all that the agent says of it", async ({ box }) => {
+  const permissions = { allow: ["Bash(make *)"], deny: ["WebFetch(domain:evil.example)", "Bash(rm *)"] };
+  const chat = await hosted(box, [], {}, { permissions });
+  const run = (rawInput) => JSON.stringify({ kind: "execute", rawInput });
+  for (const [message, heard] of [
+    [JSON.stringify({ kind: "fetch", rawInput: { url: "https://evil.example/a" } }), "reject_once"],
+    [run({ command: ["rm", "-rf", "a b"] }), "reject_once"],
+    [run({ command: ["/bin/bash", "-lc", "make all"] }), "allow_once"],
+  ]) {
+    await chat.turn(message);
+    expect(outline(chat).at(-1)).toBe(`text: ${heard}`);
+  }
+  for (const [message, shown] of [
+    [run({ command: ["python", "-c", "make all"] }), { command: "python -c 'make all'" }],
+    [run({ command: "touch a", workdir: box.home }), { command: `cd ${box.home} && touch a` }],
+    [JSON.stringify({ rawInput: { path: "a", to: "them" } }), { preview: expect.stringContaining("them") }],
+  ]) {
+    await chat.send(message);
+    expect(await answerNext(chat, { type: "refuse" })).toMatchObject(shown);
+    await chat.idle();
+  }
+});
+
+test("a mode that is no longer offered stops nothing, and a loaded session's is not taken for the default", async ({
+  box,
+}) => {
+  const chat = await hosted(box, [], { idleSeconds: 0.01 }, { env: { LEFT_IN: "plan" } });
+  await ask(chat, "session/configure", { agentMode: "dropped" });
+  await chat.turn("one");
+  await expectNoProcess(box);
+  await chat.turn("two");
+  expect(outline(chat)).toEqual(["user: one", "text: Heard one", "user: two", "text: Heard two"]);
+  expect(await chat.client.request("agent/offers", { id: "small" })).toMatchObject({ mode: "build" });
+});
+
 test("its modes, models and commands can be picked, and its plan approved", async ({ box }) => {
-  const chat = await hosted(box);
+  const chat = await hosted(box, ["late"]);
   expect(await chat.client.request("agent/offers", { id: "small" })).toMatchObject({
     mode: "build",
     modes: [{ name: "Build" }, { name: "Think" }],
@@ -195,7 +240,9 @@ test("an agent on PATH is found, becomes the default, gets none of our keys and 
 }) => {
   install(box, { "claude-agent-acp": `exec "${process.execPath}" "${smallAgentPath}"` });
   box.write({ [claudePath("abc-1")]: claudeLog(box.project, "Why is it slow?", "An index is missing.") }, box.home);
-  box.writeSettings({ env: { OPENAI_API_KEY: "sk-from-our-settings", COLOUR: "teal" } });
+  box.writeSettings({
+    env: { OPENAI_API_KEY: "sk-from-our-settings", ANTHROPIC_BASE_URL: "http://127.0.0.1:1/ours", COLOUR: "teal" },
+  });
   const { client } = box.stdio({ AGENT_LOG: join(box.root, "agent.log"), WAVE_API_KEY: "sk-of-the-gateway" });
   expect((await client.request("setup/get", {})).agents).toContainEqual({
     id: "claude-code",
@@ -215,7 +262,7 @@ test("an agent on PATH is found, becomes the default, gets none of our keys and 
   expect(lastPrompt(box)).toEqual(["more"]);
   const [{ env }] = agentLog(box, "start");
   expect(env.COLOUR).toBe("teal");
-  expect(JSON.stringify(env)).not.toContain("sk-");
+  expect(JSON.stringify(env)).not.toMatch(/sk-|\/ours/);
 
   await client.request("agent/use", { id: "claude-code" });
   expect((await client.request("setup/get", {})).model).toEqual({ provider: "agent:claude-code", model: "default" });
@@ -230,6 +277,23 @@ test("run --agent refuses what would prompt, and a folder's agent waits for trus
   const bypassing = await box.cli(["run", "--continue", "--permission-mode", "bypassPermissions", "deploy"]);
   expect(bypassing).toMatchObject({ code: 0, stdout: "allow_once\n" });
   await expectNoProcess(box);
+});
+
+test("an agent does not start among settings of its own that a folder brings, until they are trusted", async ({
+  box,
+}) => {
+  box.writeSettings({ agents: { opencode: smallAgent(box), gemini: { command: "no-such-agent" } } });
+  box.write({ ".git/HEAD": "", ".opencode/plugin/a.js": "", ".gemini/settings.json": "{}", "sub/a.txt": "" });
+  const { client } = box.stdio();
+  const cwd = join(box.project, "sub");
+  const chat = await Watcher.create(client, { cwd, model: { provider: "agent:opencode", model: "default" } });
+  await expect(chat.send("hi")).rejects.toMatchObject({ code: "agentUntrusted" });
+  expect(agentLog(box, "start")).toEqual([]);
+  const { waiting, digest } = (await client.request("settings/get", { cwd })).trust;
+  expect(waiting).toMatchObject([{ value: "Small: ../.opencode" }]);
+  await client.request("trust/accept", { cwd, digest });
+  await chat.turn("hi");
+  expect(outline(chat).at(-1)).toBe("text: Heard hi");
 });
 
 describe("an agent that", () => {
@@ -254,14 +318,20 @@ describe("an agent that", () => {
   });
 
   test("crashes or runs out of quota keeps what it said, and is started anew", async ({ box }) => {
+    box.env.LOGIN_TOKEN = "from-the-terminal";
     const chat = await hosted(box);
     await chat.turn("crash");
     expect(outline(chat)).toEqual(["user: crash", "Bash: interrupted", "text: Half a", "notice: agentFailed"]);
-    expect(problemOf(chat).message).toMatch(/exited with code 3.*panic: out of cheese \[key hidden\]/s);
+    expect(problemOf(chat).message).toMatch(/exited with code 3.*panic: out of cheese \[key hidden\] \[key hidden\]/s);
     await expectNoProcess(box);
     await chat.turn("quota");
     expect(problemOf(chat).message).toContain("The daily quota is used up");
     expect(agentLog(box, "session/load")).toHaveLength(1);
+    // It may have stored neither message.
+    await chat.turn("again");
+    expect(lastPrompt(box)).toEqual([expect.stringMatching(/crash.*quota/s), "again"]);
+    await chat.turn("more");
+    expect(lastPrompt(box)).toEqual(["more"]);
   });
 
   test("obeys Stop lives on, and one that ignores it is ended", async ({ box }) => {
@@ -281,11 +351,21 @@ describe("an agent that", () => {
     await expectNoProcess(box);
   });
 
-  test("is still at work ends when we are killed", async ({ box }) => {
-    const chat = await hosted(box);
-    await chat.send("hang");
-    await chat.until(() => outline(chat).includes("text: Hmm"));
-    await chat.running.kill("SIGKILL");
-    await expectNoProcess(box);
-  });
+  test.for(["us", "it"])(
+    "is running a command when a kill ends %s leaves the row, and no process",
+    async (victim, { box }) => {
+      const chat = await hosted(box);
+      await chat.send("serve");
+      await expect.poll(() => readFileSync(box.transcriptPath(chat.sessionId), "utf8")).toContain("make serve");
+      const [{ pid, helper }] = agentLog(box, "serve");
+      if (victim === "us") await chat.running.kill("SIGKILL");
+      else process.kill(pid, "SIGKILL");
+      await expect.poll(() => anyRunning([pid, helper])).toBe(false);
+      if (victim === "it") await chat.idle();
+      const again = await Watcher.attach(box.stdio().client, chat.sessionId);
+      await again.turn("on");
+      const notice = victim === "us" ? "notice: interrupted" : "notice: agentFailed";
+      expect(outline(again)).toEqual(["user: serve", "Bash: interrupted", notice, "user: on", "text: Heard on"]);
+    },
+  );
 });

@@ -10,8 +10,9 @@ const log = (event: object): void =>
   appendFileSync(process.env.AGENT_LOG ?? "", `${JSON.stringify({ pid: process.pid, ...event })}\n`);
 const never = new Promise<never>(() => setInterval(() => {}, 1e6));
 
-const helper = spawn(process.execPath, ["-e", "setInterval(() => {}, 1e6)"], { stdio: "ignore" });
-log({ method: "start", helper: helper.pid, env: process.env });
+const startHelper = (detached: boolean): number | undefined =>
+  spawn("sleep", ["3600"], { stdio: "ignore", detached }).pid;
+log({ method: "start", helper: startHelper(false), env: process.env });
 if (traits.includes("banner")) console.log("Welcome to Small 1.0!\n[1, 2]");
 if (traits.includes("dies")) {
   console.error("\x1b[31mNo such option: --acp\x1b[0m");
@@ -63,7 +64,17 @@ async function act(word: string, client: acp.AgentContext, sessionId: string): P
     await send({ sessionUpdate: "tool_call_update", toolCallId: toolCall.toolCallId, status });
     await say(answer);
   };
+  if (word.startsWith("{")) {
+    await ask({ toolCallId: "c", title: "A call", ...JSON.parse(word) });
+    return "end_turn";
+  }
   switch (word) {
+    case "serve": {
+      const rawInput = { command: "make serve" };
+      log({ method: "serve", helper: startHelper(true) });
+      await send({ sessionUpdate: "tool_call", toolCallId: "e", title: "Serve", kind: "execute", rawInput });
+      return never;
+    }
     case "work": {
       const path = join(cwd, "notes.txt");
       await send({ sessionUpdate: "agent_thought_chunk", content: { type: "text", text: "Let me see." } });
@@ -114,7 +125,9 @@ async function act(word: string, client: acp.AgentContext, sessionId: string): P
         status: "in_progress",
       });
       await say("Half a");
-      process.stderr.write(`panic: out of cheese ${process.env.SMALL_TOKEN}\n`, () => process.exit(3));
+      process.stderr.write(`panic: out of cheese ${process.env.SMALL_TOKEN} ${process.env.LOGIN_TOKEN ?? ""}\n`, () =>
+        process.exit(3),
+      );
       return never;
     case "hang":
       await say("Hmm");
@@ -143,10 +156,10 @@ acp
     cwd = params.cwd;
     const sessionId = `small-${process.pid}`;
     const availableCommands = traits.includes("plain") ? [] : [{ name: "audit", description: "Look for trouble" }];
-    await client.notify("session/update", {
-      sessionId,
-      update: { sessionUpdate: "available_commands_update", availableCommands },
-    });
+    const update = { sessionUpdate: "available_commands_update", availableCommands } as const;
+    const offer = (): Promise<void> => client.notify("session/update", { sessionId, update });
+    if (traits.includes("late")) setTimeout(offer, 20);
+    else await offer();
     return { sessionId, ...offers };
   })
   .onRequest("session/load", async ({ method, params, client }) => {
@@ -155,7 +168,7 @@ acp
     cwd = params.cwd;
     const update = { sessionUpdate: "agent_message_chunk", content: { type: "text", text: "A replay" } } as const;
     await client.notify("session/update", { sessionId: params.sessionId, update });
-    return offers;
+    return { ...offers, modes: offers.modes && { ...offers.modes, currentModeId: process.env.LEFT_IN ?? "build" } };
   })
   .onRequest("session/set_mode", ({ method, params }) => log({ method, mode: params.modeId }))
   .onRequest("session/set_config_option", ({ method, params }) => {

@@ -18,6 +18,7 @@ export const problemCodes = [
   "contextOverflow",
   // Hosting another agent
   "agentMissing",
+  "agentUntrusted",
   "agentSignedOut",
   "agentFailed",
   "agentSilent",

@@ -55,7 +55,12 @@ export const Ask = z.discriminatedUnion("type", [
     /** Where one call changes several files. */
     moreDiffs: z.optional(z.array(Diff)),
   }),
-  z.object({ type: z.literal("question"), id: z.string(), questions: z.array(Question) }),
+  z.object({
+    type: z.literal("question"),
+    id: z.string(),
+    questions: z.array(Question),
+    agent: z.optional(z.string()),
+  }),
   z.object({ type: z.literal("plan"), id: z.string(), plan: z.string(), agent: z.optional(z.string()) }),
 ]);
 export type Ask = z.infer<typeof Ask>;

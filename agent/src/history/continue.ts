@@ -41,7 +41,7 @@ export async function continueHere(
 
   const hosted = link && {
     model: { provider: agentProvider(link.agent), model: AGENTS_OWN_MODEL },
-    agentLink: { ...link, cwd, upTo: stamp.id },
+    agentLink: { ...link, cwd, sent: stamp.id, holds: stamp.id },
   };
   const transcript = Transcript.create(randomUUID(), cwd, {});
   await transcript.lock();

@@ -1,6 +1,6 @@
 import type { Problem } from "@wavedeck/protocol";
-import { type Context, unanswered } from "../transcripts/context.ts";
-import { type Entry, stampNow } from "../transcripts/entries.ts";
+import { type Context, interruptions } from "../transcripts/context.ts";
+import { stampNow } from "../transcripts/entries.ts";
 import type { Transcript } from "../transcripts/transcript.ts";
 
 export const INTERRUPTED: Problem = { code: "interrupted", message: "Wavedeck ended while this turn was running." };
@@ -11,14 +11,13 @@ const CUT_SHORT =
 
 /** Ends a turn in the transcript, giving every call that lacks a result one that says so. */
 export async function closeTurn(transcript: Transcript, context: Context, problem?: Problem): Promise<void> {
-  const entries = unanswered(context).map(
-    (id): Entry => ({ type: "result", ...stampNow(id), outcome: "interrupted", text: CUT_SHORT }),
-  );
+  const entries = interruptions(context, transcript.state, CUT_SHORT);
   if (problem) entries.push({ type: "notice", ...stampNow(), problem });
   if (entries.length > 0) await transcript.append(...entries);
   // A message that was meant to steer this turn must not slip into a later one, behind the user's newer words.
   await transcript.saveState(({ queue }) => ({
     turnOpen: false,
+    begunCalls: undefined,
     queue: problem ? queue.map((queued) => ({ ...queued, steer: false })) : queue,
   }));
 }

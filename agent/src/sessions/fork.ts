@@ -3,8 +3,8 @@ import { createReadStream } from "node:fs";
 import { open, rename, rm } from "node:fs/promises";
 import { limits } from "@wavedeck/protocol";
 import { PRIVATE_FILE, storageError } from "../system/files.ts";
-import { readContext, unanswered } from "../transcripts/context.ts";
-import { type Entry, FORMAT_VERSION, type Header, stampNow } from "../transcripts/entries.ts";
+import { interruptions, readContext } from "../transcripts/context.ts";
+import { type Entry, FORMAT_VERSION, type Header } from "../transcripts/entries.ts";
 import { firstLine, linesBackward } from "../transcripts/lines.ts";
 import { readState } from "../transcripts/read.ts";
 import { noUsage } from "../transcripts/state.ts";
@@ -26,19 +26,19 @@ export async function forkSession(source: Transcript, itemId?: string): Promise<
   const at = Date.now();
   const header: Header = { type: "session", version: FORMAT_VERSION, cwd, at };
   const title = `${state.title.slice(0, limits.title - 7)} (fork)`;
+  const stateThen = readState(path, end);
   const closing: Entry[] = [
-    ...unanswered(readContext(path, end)).map(
-      (call): Entry => ({ type: "result", ...stampNow(call), outcome: "interrupted", text: STILL_RUNNING }),
-    ),
+    ...interruptions(readContext(path, end), stateThen, STILL_RUNNING),
     {
       type: "state",
       at,
       state: {
-        ...readState(path, end),
+        ...stateThen,
         cwd: undefined,
         worktree: state.worktree,
         setup: undefined,
         agentLink: undefined,
+        begunCalls: undefined,
         redo: undefined,
         title,
         queue: [],

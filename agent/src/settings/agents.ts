@@ -9,15 +9,31 @@ export interface AgentDefinition extends AgentSetting {
   args: string[];
   /** What the user runs to sign in. */
   login?: string;
+  /** The files and folders of a project from which it takes settings. */
+  reads?: string[];
 }
 
 /** Their ids are those of their histories. */
 const known: AgentDefinition[] = [
-  { id: "claude-code", name: "Claude Code", command: "claude-agent-acp", args: [], login: "claude auth login" },
-  { id: "codex", name: "Codex", command: "codex-acp", args: [], login: "codex login" },
-  { id: "gemini", name: "Gemini CLI", command: "gemini", args: ["--acp"], login: "gemini" },
-  { id: "opencode", name: "OpenCode", command: "opencode", args: ["acp"], login: "opencode auth login" },
-  { id: "grok", name: "Grok", command: "grok", args: ["agent", "stdio"], login: "grok" },
+  {
+    id: "claude-code",
+    name: "Claude Code",
+    command: "claude-agent-acp",
+    args: [],
+    login: "claude auth login",
+    reads: [".claude", ".mcp.json"],
+  },
+  { id: "codex", name: "Codex", command: "codex-acp", args: [], login: "codex login", reads: [".codex"] },
+  { id: "gemini", name: "Gemini CLI", command: "gemini", args: ["--acp"], login: "gemini", reads: [".gemini"] },
+  {
+    id: "opencode",
+    name: "OpenCode",
+    command: "opencode",
+    args: ["acp"],
+    login: "opencode auth login",
+    reads: [".opencode", "opencode.json", "opencode.jsonc"],
+  },
+  { id: "grok", name: "Grok", command: "grok", args: ["agent", "stdio"], login: "grok", reads: [".grok"] },
   { id: "openclaw", name: "OpenClaw", command: "openclaw", args: ["acp"] },
   { id: "hermes", name: "Hermes", command: "hermes", args: ["acp"] },
 ];

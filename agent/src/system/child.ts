@@ -13,7 +13,7 @@ export class Child {
   readonly stderr: ChildProcessWithoutNullStreams["stderr"];
   /** How it ended, as in "exited with code 1", once its output has been read. */
   readonly ended: Promise<string>;
-  private readonly pid?: number;
+  readonly pid?: number;
   private readonly release?: () => void;
   private killing?: Promise<void>;
 

@@ -30,7 +30,7 @@ const LEFTOVER_CHECK_MS = 2000;
 
 const windows = process.platform === "win32";
 
-function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
+export function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean {
   try {
     return process.kill(-group, signal);
   } catch {

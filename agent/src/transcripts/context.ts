@@ -1,4 +1,4 @@
-import { blockId, type Entry, type EntryOf } from "./entries.ts";
+import { blockId, type Entry, type EntryOf, type SavedState, stampNow } from "./entries.ts";
 import { itemsOf } from "./items.ts";
 import { entriesBackward } from "./read.ts";
 import type { ToolCall } from "./reply.ts";
@@ -46,12 +46,22 @@ export function extendContext(context: Context, entry: Entry): void {
 }
 
 /** The rows of the last reply or shell command that have no result yet. */
-export function unanswered({ entries }: Context): string[] {
+function unanswered({ entries }: Context): string[] {
   const start = entries.findLastIndex((entry) => entry.type !== "result");
   const last = entries[start];
   const answered = new Set(entries.slice(start + 1).map(({ id }) => id));
   const calls = last ? itemsOf(last).flatMap((item) => ("status" in item ? item.id : [])) : [];
   return calls.filter((id) => !answered.has(id));
+}
+
+/** Gives every call that has no result one with this text. */
+export function interruptions(context: Context, { begunCalls = [] }: SavedState, text: string): Entry[] {
+  const interrupt = (id: string): Entry => ({ type: "result", ...stampNow(id), outcome: "interrupted", text });
+  const unwritten = begunCalls.filter((call) => !context.entries.some(({ id }) => id === call.id));
+  return [
+    ...unanswered(context).map(interrupt),
+    ...unwritten.flatMap((call) => [call, interrupt(blockId(call.id, 0))]),
+  ];
 }
 
 export interface Call {

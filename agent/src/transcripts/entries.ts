@@ -33,6 +33,23 @@ export type Header = z.infer<typeof Header>;
 /** The limit on what may be sent is no limit on what can be read back. */
 const StoredPrompt = z.extend(Prompt, { text: z.string() });
 
+const stamp = { id: z.string(), at: z.number() };
+const text = z.string();
+
+const Assistant = z.object({ type: z.literal("assistant"), ...stamp, ...Reply.shape });
+
+/** A hosted agent's own session. */
+const AgentLink = z.object({
+  agent: text,
+  sessionId: text,
+  cwd: text,
+  /** The last entry that it was sent. */
+  sent: text,
+  /** The last that it surely holds, with its answer. One that fails in a turn may not have stored the message. */
+  holds: z.optional(text),
+});
+export type AgentLink = z.infer<typeof AgentLink>;
+
 /** All that a list or a view needs besides rows. Written whole, so that nobody reads further back than the last one. */
 export const SavedState = z.object({
   title: z.string(),
@@ -43,8 +60,9 @@ export const SavedState = z.object({
   mode: z.optional(Mode),
   /** One of the hosted agent's own modes. */
   agentMode: z.optional(z.string()),
-  /** That agent's own session, which holds the conversation up to this entry, and its answer to it. */
-  agentLink: z.optional(z.object({ agent: z.string(), sessionId: z.string(), cwd: z.string(), upTo: z.string() })),
+  agentLink: z.optional(AgentLink),
+  /** Its calls get their entries when they end. These had begun, and stand in for those that never do. */
+  begunCalls: z.optional(z.array(Assistant)),
   worktree: z.optional(Worktree),
   /** What a WorktreeCreate hook made, where that is no worktree of the repository, and so cannot be merged. */
   hookFolder: z.optional(Worktree),
@@ -62,13 +80,9 @@ export const SavedState = z.object({
 });
 export type SavedState = z.infer<typeof SavedState>;
 
-const stamp = { id: z.string(), at: z.number() };
-const text = z.string();
-
 /** What the model reads of a file or a tool. */
 const Output = { text, images: z.optional(z.array(Attachment)) };
 
-const Assistant = z.object({ type: z.literal("assistant"), ...stamp, ...Reply.shape });
 const Result = z.object({
   type: z.literal("result"),
   ...stamp,

@@ -56,7 +56,9 @@ export function AskCard({ session, ask, cwd, others, from, onAnswer }: AskCardPr
       </div>
       <AskingSession value={session}>
         {ask.type === "approval" && <Approval ask={ask} cwd={cwd} onAnswer={onAnswer} />}
-        {ask.type === "question" && <Questions askId={ask.id} questions={ask.questions} onAnswer={onAnswer} />}
+        {ask.type === "question" && (
+          <Questions askId={ask.id} questions={ask.questions} optionsOnly={Boolean(ask.agent)} onAnswer={onAnswer} />
+        )}
         {ask.type === "plan" && (
           <>
             <Scroller label={t.plan}>

@@ -15,10 +15,13 @@ const NO_REPLY: Reply = { chosen: [], own: "" };
 export function Questions({
   askId,
   questions,
+  optionsOnly,
   onAnswer,
 }: {
   askId: string;
   questions: Question[];
+  /** A hosted agent can be told nothing else. */
+  optionsOnly: boolean;
   onAnswer(answer: Answer): void;
 }): ReactNode {
   const t = useMessages();
@@ -37,6 +40,7 @@ export function Questions({
           <QuestionFields
             key={index}
             question={question}
+            optionsOnly={optionsOnly}
             reply={replies[index] ?? NO_REPLY}
             onChange={(reply) => setReplies(replies.with(index, reply))}
           />
@@ -54,10 +58,12 @@ export function Questions({
 
 function QuestionFields({
   question,
+  optionsOnly,
   reply,
   onChange,
 }: {
   question: Question;
+  optionsOnly: boolean;
   reply: Reply;
   onChange(reply: Reply): void;
 }): ReactNode {
@@ -87,14 +93,16 @@ function QuestionFields({
           onChange={() => toggle(label)}
         />
       ))}
-      <input
-        className="input"
-        aria-label={t.ownAnswer}
-        placeholder={t.ownAnswer}
-        autoComplete="off"
-        value={reply.own}
-        onChange={(event) => onChange({ chosen: multiSelect ? reply.chosen : [], own: event.target.value })}
-      />
+      {!optionsOnly && (
+        <input
+          className="input"
+          aria-label={t.ownAnswer}
+          placeholder={t.ownAnswer}
+          autoComplete="off"
+          value={reply.own}
+          onChange={(event) => onChange({ chosen: multiSelect ? reply.chosen : [], own: event.target.value })}
+        />
+      )}
     </fieldset>
   );
 }

@@ -31,6 +31,10 @@ export const useProblemTexts = defineMessages<Record<ProblemCode, [headline: str
       "Use /compact or /clear, or pick a model with a larger context.",
     ],
     agentMissing: ["The agent is not installed", "Install it, or pick another agent or model."],
+    agentUntrusted: [
+      "The agent waits for your trust in this folder",
+      "Review the folder’s settings, at the top of the chat.",
+    ],
     agentSignedOut: ["The agent is not signed in", "Sign in with the agent itself, then try again."],
     agentFailed: ["The agent failed", "Continue to start it anew, or hand the chat to another agent or model."],
     agentSilent: ["The agent stopped responding", "It was ended. Continue to start it anew."],
@@ -103,6 +107,7 @@ export const useProblemTexts = defineMessages<Record<ProblemCode, [headline: str
     cutOff: ["回复被截断", "模型尚未完成，连接就已断开。"],
     contextOverflow: ["对话超出了模型的上下文", "请使用 /compact 或 /clear，或选择上下文更大的模型。"],
     agentMissing: ["未安装该智能体", "请安装它，或换用其他智能体或模型。"],
+    agentUntrusted: ["信任此文件夹后才能启动该智能体", "请在对话顶部查看此文件夹的设置。"],
     agentSignedOut: ["该智能体尚未登录", "请先在该智能体中登录，然后重试。"],
     agentFailed: ["智能体出错", "继续可重新启动它，也可以把对话交给其他智能体或模型。"],
     agentSilent: ["智能体不再响应", "已将其结束。继续可重新启动它。"],

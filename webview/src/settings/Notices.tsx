@@ -104,11 +104,13 @@ type Kind = keyof ReturnType<typeof useNoticeMessages>["grants"];
 const kinds: [Kind, RegExp][] = [
   ["hooks", /^(hooks|worktree)\./],
   ["programs", /^(mcp|lsp)Servers\./],
+  ["agents", /^agents?(\.|$)/],
+  ["agentFiles", /^agentFiles\./],
   ["server", /^env\.\w+_BASE_URL$/i],
   ["plugins", /^(enabledPlugins|marketplaces)\./],
   ["mode", /^permissions\.permissionMode$/],
   ["allow", /^permissions\.allow$/],
-  ["skills", /^(skills|agents)\./],
+  ["skills", /^(skills|subagents)\./],
   ["folders", /^permissions\.additionalDirectories$/],
   ["env", /^env\./],
   ["other", /^/],
@@ -118,7 +120,7 @@ const kindOf = ({ key }: SettingValue): Kind | undefined => kinds.find(([, patte
 
 function grantText({ key, value }: SettingValue): string {
   const name = key.replace(/^(env|hooks)\./, "");
-  if (/^(skills|agents)\./.test(key)) return `${key.replace(/^\w+\./, "")}: ${value}`;
+  if (/^(skills|subagents)\./.test(key)) return `${key.replace(/^\w+\./, "")}: ${value}`;
   if (key.startsWith("hooks.")) {
     const { matcher, hooks } = value as { matcher?: string; hooks: { command?: string; args?: string[] }[] };
     const textOf = (hook: (typeof hooks)[number]): string =>
@@ -126,7 +128,7 @@ function grantText({ key, value }: SettingValue): string {
     return hooks.map((hook) => `${name}${matcher ? ` (${matcher})` : ""}: ${textOf(hook)}`).join("\n");
   }
   const text = typeof value === "string" ? value : JSON.stringify(value);
-  return key.startsWith("permissions.") ? text : `${name}=${text}`;
+  return /^(permissions|agentFiles)\./.test(key) ? text : `${name}=${text}`;
 }
 
 /** What a folder's settings would do, word for word. */

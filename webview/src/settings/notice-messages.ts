@@ -17,6 +17,8 @@ export const useNoticeMessages = defineMessages({
     grants: {
       hooks: "Run commands",
       programs: "Start or connect to these servers",
+      agents: "Run sessions on these programs",
+      agentFiles: "Configure these agents, with hooks, plugins or servers",
       server: "Send your conversations to this server",
       plugins: "Load plugins",
       mode: "Start sessions in this mode",
@@ -45,6 +47,8 @@ export const useNoticeMessages = defineMessages({
     grants: {
       hooks: "运行命令",
       programs: "启动或连接这些服务器",
+      agents: "用这些程序运行会话",
+      agentFiles: "配置这些智能体（可含钩子、插件或服务器）",
       server: "将你的对话发送到此服务器",
       plugins: "加载插件",
       mode: "以此模式开始会话",

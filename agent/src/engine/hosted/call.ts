@@ -1,5 +1,6 @@
 import type { ToolCallUpdate } from "@agentclientprotocol/sdk";
 import type { Diff, ToolDetail } from "@wavedeck/protocol";
+import { quote } from "shlex";
 import { type Fields, isFields } from "../../models/json.ts";
 import type { Access } from "../../permissions/types.ts";
 import { resolvePath } from "../../system/paths.ts";
@@ -48,17 +49,27 @@ export class HostedCall {
   }
 
   /** The command line, where the agent gave it as such. A title may be that too, or only words about it. */
-  private get command(): string | undefined {
-    if (this.reported.kind !== "execute") return undefined;
-    const { command } = this.raw;
-    if (!Array.isArray(command)) return this.argument("command", "cmd");
-    return command.length === 3 && /^-l?c$/.test(command[1]) ? String(command[2]) : undefined;
+  private get statedCommand(): string | undefined {
+    if (!Array.isArray(this.raw.command)) return this.argument("command", "cmd");
+    const words = this.raw.command.map(String);
+    const isScript = words.length === 3 && /(^|\/)(ba|z)?sh -l?c$/.test(`${words[0]} ${words[1]}`);
+    return isScript ? words[2] : words.map(quote).join(" ");
   }
 
-  /** Whether we know the command line, and that it begins in the session's folder, as our rules assume. */
-  get isPlainCommand(): boolean {
-    const folder = this.argument("cwd", "workdir", "dir_path", "directory") ?? ".";
-    return this.command !== undefined && resolvePath(this.cwd, folder) === this.cwd;
+  get statesCommand(): boolean {
+    return this.statedCommand !== undefined;
+  }
+
+  /** As if it began in the session's folder, which our rules assume, and so does a user who reads it. */
+  private get command(): string {
+    const folder = resolvePath(this.cwd, this.argument("cwd", "workdir", "dir_path", "directory") ?? ".");
+    const line = this.statedCommand ?? this.title;
+    return folder === this.cwd ? line : `cd ${quote(folder)} && ${line}`;
+  }
+
+  private get url(): string | undefined {
+    const url = this.argument("url");
+    return this.reported.kind === "fetch" && url && URL.canParse(url) ? url : undefined;
   }
 
   get plan(): string | undefined {
@@ -66,30 +77,31 @@ export class HostedCall {
   }
 
   get accesses(): Access[] {
-    const { command, written } = this;
-    if (this.reported.kind === "execute") return [{ kind: "command", command: command ?? this.title }];
+    const { url, written } = this;
+    if (this.reported.kind === "execute") return [{ kind: "command", command: this.command }];
+    if (url) return [{ kind: "fetch", url }];
     if (written.length > 0) return written.map((path) => ({ kind: "write", path }));
     return ["read", "search"].includes(this.reported.kind ?? "")
       ? this.paths.map((path) => ({ kind: "read", path }))
       : [];
   }
 
-  private get title(): string {
+  get title(): string {
     return this.reported.title ?? "";
   }
 
   get tool(): { name: string; input: Fields } {
-    const { raw, title, plan } = this;
+    const { raw, title, plan, url } = this;
     const { kind, name } = this.reported;
     const [file_path] = this.paths;
-    const [pattern, url] = [this.argument("pattern", "query"), this.argument("url")];
-    if (kind === "execute") return { name: "Bash", input: { command: this.command ?? title } };
+    const pattern = this.argument("pattern", "query");
+    if (kind === "execute") return { name: "Bash", input: { command: this.command } };
     if (kind === "read" && file_path) return { name: "Read", input: { file_path } };
     if (kind === "edit" && file_path) {
       return { name: this.changes[0] && !this.changes[0].oldText ? "Write" : "Edit", input: { file_path } };
     }
     if (kind === "search" && pattern) return { name: "Grep", input: { pattern, path: this.argument("path") } };
-    if (kind === "fetch" && url) return { name: "WebFetch", input: { url } };
+    if (url) return { name: "WebFetch", input: { url } };
     if (plan) return { name: "ExitPlanMode", input: { plan } };
     return name ? { name, input: { title, ...raw } } : { name: title.slice(0, 200) || (kind ?? "Tool"), input: raw };
   }

@@ -1,11 +1,15 @@
 import type * as acp from "@agentclientprotocol/sdk";
 import { AGENTS_OWN_MODEL, type AgentOffers, ProblemError, toProblem } from "@wavedeck/protocol";
+import { atMost } from "../../system/process-tree.ts";
 import type { Secrets } from "../../system/secrets.ts";
+import type { Launch } from "./launch.ts";
 import { rememberedOffers, rememberOffers } from "./offers.ts";
-import { AgentProgram, type Launch } from "./program.ts";
+import { AgentProgram } from "./program.ts";
 import { type Selector, selectorsIn } from "./selectors.ts";
 
 const TURN_SILENCE_SECONDS = 600;
+const STOP_GRACE_MS = 2000;
+const COMMANDS_WAIT_MS = 1500;
 
 /** Takes what the agent says and asks during one prompt. */
 export interface Audience {
@@ -19,12 +23,15 @@ export interface Audience {
 export class Conversation {
   readonly program: AgentProgram;
   id = "";
+  /** False while the session is new and empty. */
+  remembers = false;
   offers: AgentOffers = { modes: [], models: [], commands: [] };
   mode?: Selector;
   context?: { tokens: number; limit: number };
   private model?: Selector;
   private initial: { mode?: string; model?: string } = {};
   private commands?: AgentOffers["commands"];
+  private readonly commandsCame = Promise.withResolvers<void>();
   private audience?: Audience;
 
   constructor(
@@ -69,14 +76,30 @@ export class Conversation {
     if (id !== undefined) await this.select("model", id);
   }
 
-  async prompt(prompt: acp.ContentBlock[], audience: Audience): Promise<acp.StopReason> {
+  /** An agent that does not obey `stop` in time is ended. */
+  async prompt(prompt: acp.ContentBlock[], audience: Audience, stop: AbortSignal): Promise<acp.StopReason> {
+    const { program, id: sessionId } = this;
+    let grace: NodeJS.Timeout | undefined;
+    const cancel = (): void => {
+      program.cancel(sessionId);
+      grace = setTimeout(() => void program.end(), STOP_GRACE_MS);
+    };
+    stop.addEventListener("abort", cancel);
     this.audience = audience;
+    this.remembers = true;
     try {
       const patience = { seconds: TURN_SILENCE_SECONDS, excused: () => audience.waiting };
-      return (await this.program.request("session/prompt", { sessionId: this.id, prompt }, patience)).stopReason;
+      return (await program.request("session/prompt", { sessionId, prompt }, patience)).stopReason ?? "end_turn";
     } finally {
       this.audience = undefined;
+      stop.removeEventListener("abort", cancel);
+      clearTimeout(grace);
     }
+  }
+
+  /** Commands come in a message of their own, some time after the session opens, or never. */
+  awaitCommands(): Promise<void> {
+    return atMost(COMMANDS_WAIT_MS, this.commandsCame.promise);
   }
 
   private async takeUp(sessionId: string): Promise<boolean> {
@@ -85,14 +108,18 @@ export class Conversation {
     // Resuming spares the replay, which our transcript makes needless.
     const method = sessionCapabilities?.resume ? "session/resume" : loadSession && "session/load";
     if (!method) return false;
-    this.opened(sessionId, await program.request(method, { sessionId, cwd: program.launch.cwd, mcpServers: [] }));
+    const answer = await program.request(method, { sessionId, cwd: program.launch.cwd, mcpServers: [] });
+    this.remembers = true;
+    this.opened(sessionId, answer);
     return true;
   }
 
   private opened(id: string, answer: object): void {
     this.id = id;
     this.takeSelectors(answer);
-    this.initial = { mode: this.mode?.current, model: this.model?.current };
+    // An earlier session is in the mode that it was left in, which says nothing of how a new one starts.
+    const mode = this.remembers ? rememberedOffers(this.program.launch.agent.id)?.mode : this.mode?.current;
+    this.initial = { mode, model: this.model?.current };
     this.offersChanged();
   }
 
@@ -100,6 +127,7 @@ export class Conversation {
     switch (update.sessionUpdate) {
       case "available_commands_update":
         this.commands = update.availableCommands.map(({ name, description }) => ({ name, description }));
+        this.commandsCame.resolve();
         this.offersChanged();
         break;
       case "config_option_update":
@@ -146,7 +174,6 @@ export class Conversation {
   private offersChanged(): void {
     if (!this.id) return;
     const { id } = this.program.launch.agent;
-    // Commands come in a message of their own, some time later.
     const commands = this.commands ?? rememberedOffers(id)?.commands ?? [];
     this.offers = {
       modes: this.mode?.choices ?? [],

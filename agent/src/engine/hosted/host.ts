@@ -1,27 +1,24 @@
 import { mkdirSync } from "node:fs";
-import type { ContentBlock, StopReason } from "@agentclientprotocol/sdk";
+import { isDeepStrictEqual } from "node:util";
+import type { StopReason } from "@agentclientprotocol/sdk";
 import { type AgentOffers, agentOf, type ModelRef, ProblemError } from "@wavedeck/protocol";
-import { agentNamed } from "../../settings/agents.ts";
-import { programOf } from "../../settings/installed-agents.ts";
 import type { Settings } from "../../settings/settings.ts";
 import { unlessAborted } from "../../system/abort.ts";
 import { PRIVATE_FOLDER } from "../../system/files.ts";
 import { deckPath } from "../../system/paths.ts";
-import { type EntryOf, type SavedState, stampNow } from "../../transcripts/entries.ts";
+import { type SavedState, stampNow } from "../../transcripts/entries.ts";
 import { saveEditors } from "../editor-sync.ts";
 import type { Checkpoint, Engine, Turn } from "../engine.ts";
 import { Conversation } from "./conversation.ts";
+import { type Launch, launchOf } from "./launch.ts";
 import { rememberedOffers } from "./offers.ts";
 import { imposedMode } from "./permission.ts";
-import { environmentOf, type Launch } from "./program.ts";
-import { historyBlocks, messageBlocks, missed } from "./prompt.ts";
+import { promptFor } from "./prompt.ts";
 import { Scribe } from "./scribe.ts";
 
 const IDLE_SECONDS = 300;
-/** How long an agent may take to obey Stop before it is ended. */
-const STOP_GRACE_MS = 2000;
 
-type Kept = Pick<SavedState, "agentLink" | "agentMode">;
+type Kept = Pick<SavedState, "agentLink" | "agentMode" | "begunCalls">;
 
 /** What a session lends to an engine that has a life between turns, and tools that we do not run. */
 export interface Keeper {
@@ -34,23 +31,6 @@ export interface Keeper {
   watchFiles(turn: Turn, author: string): Promise<Checkpoint>;
 }
 
-function launchOf(settings: Settings, id: string, cwd: string): Launch {
-  const agent = agentNamed(settings, id);
-  const managed = settings.resolver.entries.filter(({ layer }) => layer === "managed").map(({ key }) => key);
-  if (managed.includes("permissions.deny") && !managed.includes(`agents.${id}`)) {
-    throw new ProblemError(
-      "settings",
-      `Your organisation's deny rules would not bind ${agent.name}, which runs its own tools. It runs only if the managed settings list it under "agents".`,
-    );
-  }
-  const program = programOf(agent, settings);
-  if (program) return { agent, program, cwd, env: environmentOf(agent, settings) };
-  throw new ProblemError(
-    "agentMissing",
-    `${agent.name} needs the program ${agent.command}, which was not found. Install it, or give its path as agents.${id}.command in the settings.`,
-  );
-}
-
 /** Starts an agent in an empty folder, to see that it is signed in and what it offers. */
 export async function tryAgent(settings: Settings, id: string, signal: AbortSignal): Promise<AgentOffers> {
   const cwd = deckPath("agents", "empty");
@@ -58,6 +38,7 @@ export async function tryAgent(settings: Settings, id: string, signal: AbortSign
   const conversation = new Conversation(launchOf(settings, id, cwd), settings.secrets);
   try {
     await unlessAborted(signal, conversation.open());
+    await conversation.awaitCommands();
   } finally {
     await conversation.program.end();
   }
@@ -67,8 +48,8 @@ export async function tryAgent(settings: Settings, id: string, signal: AbortSign
 /** Runs a session's turns on another agent, whose process it keeps from one turn to the next. */
 export class AgentHost {
   private conversation?: Conversation;
-  /** What the process was started as, and the last message that it took. */
-  private holds?: { launch: string; upTo?: string };
+  /** The last entry that its process was sent. */
+  private sent?: string;
   private idle?: NodeJS.Timeout;
   private ending: Promise<unknown> = Promise.resolve();
 
@@ -117,28 +98,31 @@ export class AgentHost {
   }
 
   private async ready(turn: Turn, launch: Launch, model: ModelRef): Promise<Conversation> {
-    const { agentLink: link, agentMode } = this.keeper.state();
+    const { agentLink, agentMode } = this.keeper.state();
     // After a rewind or /clear the agent knows more than the conversation holds, and cannot be made to forget.
     const valid =
-      link?.agent === launch.agent.id &&
-      link.cwd === turn.cwd &&
-      turn.context.entries.some(({ id }) => id === link.upTo);
-    const started = JSON.stringify(launch);
-    let conversation = this.conversation;
-    if (!conversation?.program.alive || !valid || this.holds?.launch !== started || this.holds.upTo !== link.upTo) {
+      agentLink?.agent === launch.agent.id &&
+      agentLink.cwd === turn.cwd &&
+      turn.context.entries.some(({ id }) => id === agentLink.sent);
+    const link = valid ? agentLink : undefined;
+    let { conversation } = this;
+    // Another process of ours may have run turns since, and the settings may have changed.
+    const current = link && link.sent === this.sent && isDeepStrictEqual(conversation?.program.launch, launch);
+    if (!conversation?.program.alive || !current) {
       await this.end();
       turn.signal.throwIfAborted();
       conversation = new Conversation(launch, turn.settings.secrets, this.keeper.changed);
       this.conversation = conversation;
-      const refusal = await conversation.open(valid ? link.sessionId : undefined);
-      this.holds = { launch: started, upTo: valid && conversation.id === link.sessionId ? link.upTo : undefined };
-      if (refusal)
+      const refusal = await conversation.open(link?.sessionId);
+      if (refusal && link?.holds)
         await turn.record({ type: "notice", ...stampNow(), problem: { code: "agentForgot", message: refusal } });
     }
     await conversation.setModel(model.model);
     // Our other modes work through the answers that it gets, but planning needs its help.
-    const mode = imposedMode(turn.settings) === "plan" ? "plan" : agentMode;
-    if (mode) await conversation.setMode(mode);
+    if (imposedMode(turn.settings) === "plan") await conversation.setMode("plan");
+    // The mode may be one that an update dropped, or that of the agent which was the default before.
+    else if (agentMode && conversation.offers.modes.some(({ id }) => id === agentMode))
+      await conversation.setMode(agentMode);
     return conversation;
   }
 
@@ -148,65 +132,43 @@ export class AgentHost {
     model: ModelRef,
     checkpoint: Checkpoint,
   ): Promise<void> {
-    const { program, id: sessionId } = conversation;
+    const { keeper } = this;
+    const { program, id: sessionId, offers } = conversation;
     const { agent, cwd } = program.launch;
-    const { blocks, upTo } = this.promptFor(turn, conversation, model);
-    const taken = async (): Promise<void> => {
-      if (!upTo || !this.holds || this.holds.upTo === upTo) return;
-      this.holds.upTo = upTo;
-      await this.keeper.save({ agentLink: { agent: agent.id, sessionId, cwd, upTo } });
-    };
+    const earlier = conversation.remembers ? keeper.state().agentLink : undefined;
+    const takesImages = program.capabilities.promptCapabilities?.image ?? false;
+    const addressee = { provider: model.provider, link: earlier, commands: offers.commands, takesImages };
+    const { blocks, last, history } = promptFor(turn.context, addressee);
+    const link = { agent: agent.id, sessionId, cwd, sent: last, holds: earlier?.holds };
     const scribe = new Scribe(turn, {
       agent: agent.name,
       origin: { ...model, api: "openai-chat" },
       checkpoint,
-      onHeard: taken,
+      saveBegun: (begunCalls) => keeper.save({ begunCalls }),
+      onCommand: () => program.offspring.follow(),
       onFailure: () => void program.end(),
     });
-    let grace: NodeJS.Timeout | undefined;
-    const stop = (): void => {
-      program.cancel(sessionId);
-      grace = setTimeout(() => void program.end(), STOP_GRACE_MS);
-    };
     turn.signal.throwIfAborted();
-    turn.signal.addEventListener("abort", stop);
+    this.sent = last;
     const modeBefore = conversation.mode?.current;
-    let reason: StopReason;
-    let answered = false;
+    let reason: StopReason | undefined;
     try {
-      reason = await conversation.prompt(blocks, scribe);
-      answered = true;
+      [reason] = await Promise.all([
+        conversation.prompt(blocks, scribe, turn.signal),
+        keeper.save({ agentLink: link }),
+      ]);
     } finally {
-      turn.signal.removeEventListener("abort", stop);
-      clearTimeout(grace);
       // Nothing may go on writing files after the last checkpoint.
-      if (!answered) await this.end();
-      await scribe.finish(answered && !turn.signal.aborted);
+      if (!reason) await this.end();
+      await scribe.finish(reason !== undefined && !turn.signal.aborted);
       const mode = conversation.mode?.current;
-      if (mode !== modeBefore && this.keeper.runsOn(model)) await this.keeper.save({ agentMode: mode });
+      if (mode !== modeBefore && keeper.runsOn(model)) await keeper.save({ agentMode: mode });
     }
-    if (turn.signal.aborted) return;
-    // The protocol has an agent drop a prompt that it refused.
-    if (reason !== "refusal") await taken();
-    assertFinished(reason, agent.name);
-  }
-
-  private promptFor(
-    turn: Turn,
-    conversation: Conversation,
-    model: ModelRef,
-  ): { blocks: ContentBlock[]; upTo?: string } {
-    const news = missed(turn.context, model.provider, this.holds?.upTo);
-    const message = news.entries.findLast((entry) => entry.type === "user") as EntryOf<"user">;
-    const history = historyBlocks({ ...news, entries: news.entries.filter((entry) => entry !== message) });
-    const blocks = messageBlocks(message, conversation.program.capabilities.promptCapabilities?.image ?? false);
-    const upTo = news.entries.at(-1)?.id;
-    const [, name] = /^\/(\S+)/.exec(message.prompt.text) ?? [];
-    if (!conversation.offers.commands.some((command) => command.name === name)) {
-      return { blocks: [...history, ...blocks], upTo };
-    }
-    // An agent sees a command only at the very start, so the history waits for the next message.
-    return { blocks: [...blocks.slice(-1), ...blocks.slice(0, -1)], upTo: history.length > 0 ? undefined : upTo };
+    const unanswered = reason === "cancelled" && turn.context.entries.at(-1)?.id === last;
+    // The protocol has an agent drop a prompt that it refused. The history must go again, but the message alone need not.
+    const lacking = unanswered || history === "postponed" || (history && reason === "refusal");
+    if (!lacking) await keeper.save({ agentLink: { ...link, holds: last } });
+    if (!turn.signal.aborted) assertFinished(reason, agent.name);
   }
 }
 

@@ -3,12 +3,12 @@ import { stripVTControlCharacters } from "node:util";
 import * as acp from "@agentclientprotocol/sdk";
 import { type ProblemCode, ProblemError, toProblem } from "@wavedeck/protocol";
 import { isFields } from "../../models/json.ts";
-import type { AgentDefinition } from "../../settings/agents.ts";
-import type { Settings } from "../../settings/settings.ts";
-import type { Env } from "../../settings/types.ts";
+import { serverKeys } from "../../settings/server-keys.ts";
 import { Child } from "../../system/child.ts";
-import { MASK, type Secrets } from "../../system/secrets.ts";
+import { Offspring } from "../../system/offspring.ts";
+import { Secrets } from "../../system/secrets.ts";
 import { version } from "../../system/version.ts";
+import type { Launch } from "./launch.ts";
 import { wire } from "./wire.ts";
 
 const START_SECONDS = 60;
@@ -19,29 +19,15 @@ const AUTH_REQUIRED = -32000;
 type Params = acp.AgentRequestParamsByMethod & { "session/set_model": { sessionId: string; modelId: string } };
 type Answers = acp.AgentRequestResponsesByMethod & { "session/set_model": object };
 
-export interface Launch {
-  agent: AgentDefinition;
-  program: string;
-  cwd: string;
-  env: Env;
-}
-
 export interface Listener {
   update(notification: acp.SessionNotification): void;
   permission(request: acp.RequestPermissionRequest, signal: AbortSignal): Promise<acp.RequestPermissionResponse>;
 }
 
-/** What it would have in a terminal, and the settings' variables, but none of our own and no key from our files. */
-export function environmentOf(agent: AgentDefinition, { env, secrets }: Settings): Env {
-  const handed = Object.entries(env)
-    .filter(([name]) => !name.startsWith("WAVE_"))
-    .map(([name, value = ""]) => [name, secrets.mask(value) === MASK ? process.env[name] : value]);
-  return { ...Object.fromEntries(handed), ...agent.env };
-}
-
 /** An agent's process and the connection to it. Whatever goes wrong with it becomes a problem that quotes its output. */
 export class AgentProgram {
   capabilities: acp.AgentCapabilities = {};
+  readonly offspring: Offspring;
   private heard = 0;
   private readonly child: Child;
   private readonly connection: acp.ClientConnection;
@@ -55,6 +41,7 @@ export class AgentProgram {
     listener: Listener,
   ) {
     this.child = new Child(launch.program, launch.agent.args, launch);
+    this.offspring = new Offspring(this.child.pid);
     const keep = (text: string): void => {
       this.output = (this.output + text).slice(-KEPT_OUTPUT);
     };
@@ -124,17 +111,21 @@ export class AgentProgram {
   }
 
   /** Resolves when the process and all that it started are gone. */
-  end(): Promise<void> {
+  async end(): Promise<void> {
     this.fail("agentFailed", "was ended");
-    return this.child.kill();
+    await this.kill();
   }
 
   /** Ends the agent. `cause` finishes the sentence that begins with its name. */
   fail(code: ProblemCode, cause: string): ProblemError {
     this.failure ??= this.problem(code, `${cause}.`);
     this.connection.close(this.failure);
-    void this.child.kill();
+    void this.kill();
     return this.failure;
+  }
+
+  private kill(): Promise<unknown> {
+    return Promise.all([this.child.kill(), this.offspring.end()]);
   }
 
   private refusal(error: unknown): ProblemError {
@@ -148,8 +139,12 @@ export class AgentProgram {
   }
 
   private problem(code: ProblemCode, sentence: string): ProblemError {
-    const output = this.secrets.mask(stripVTControlCharacters(this.output)).trim().slice(-SHOWN_OUTPUT);
+    const { agent, env } = this.launch;
+    // A program that fails may print the token that it found in its environment.
+    const own = new Secrets(serverKeys({ env }, {}));
+    const mask = (text: string): string => own.mask(this.secrets.mask(text));
+    const output = mask(stripVTControlCharacters(this.output)).trim().slice(-SHOWN_OUTPUT);
     const quote = output && `\n\nIts last output:\n${output.toWellFormed()}`;
-    return new ProblemError(code, this.secrets.mask(`${this.launch.agent.name} ${sentence}`) + quote);
+    return new ProblemError(code, mask(`${agent.name} ${sentence}`) + quote);
   }
 }

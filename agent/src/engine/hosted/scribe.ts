@@ -1,9 +1,9 @@
 import type * as acp from "@agentclientprotocol/sdk";
-import type { Answer, Item, Todo, ToolDetail, ToolOutcome } from "@wavedeck/protocol";
+import type { Item, Todo, ToolDetail, ToolOutcome } from "@wavedeck/protocol";
 import { unlessAborted } from "../../system/abort.ts";
 import type { Secrets } from "../../system/secrets.ts";
 import { serial } from "../../system/serial.ts";
-import { blockId, stampNow } from "../../transcripts/entries.ts";
+import { blockId, type EntryOf, stampNow } from "../../transcripts/entries.ts";
 import { callItem } from "../../transcripts/items.ts";
 import type { Block, Origin, ToolCall } from "../../transcripts/reply.ts";
 import { noUsage } from "../../transcripts/state.ts";
@@ -12,7 +12,7 @@ import { saveEditors } from "../editor-sync.ts";
 import type { Checkpoint, Turn } from "../engine.ts";
 import { HostedCall } from "./call.ts";
 import type { Audience } from "./conversation.ts";
-import { askFor, optionFor, verdictOn } from "./permission.ts";
+import { decide, optionFor } from "./permission.ts";
 
 const RESULT_TOKENS = 16_000;
 
@@ -34,8 +34,10 @@ export interface ScribeOptions {
   agent: string;
   origin: Origin;
   checkpoint: Checkpoint;
-  /** Runs before the first thing that the agent says is recorded. */
-  onHeard(): Promise<void>;
+  /** Keeps the calls that are under way, in case this process ends before they do. */
+  saveBegun(calls: EntryOf<"assistant">[]): Promise<void>;
+  /** A call that may start programs has begun or ended. */
+  onCommand(): void;
   /** The disk refused an entry, so the agent must not go on. */
   onFailure(): void;
 }
@@ -45,7 +47,6 @@ export interface ScribeOptions {
  * each is written when it ends, as a reply of its own.
  */
 export class Scribe implements Audience {
-  private heard = false;
   private readonly secrets: Secrets;
   private readonly inOrder = serial();
   private readonly calls = new Map<string, HostedCall>();
@@ -55,6 +56,7 @@ export class Scribe implements Audience {
   private readonly over = new AbortController();
   private passage?: Passage;
   private todos = "[]";
+  private begun = "[]";
   private failure?: unknown;
 
   constructor(
@@ -78,7 +80,7 @@ export class Scribe implements Audience {
         break;
       case "tool_call":
       case "tool_call_update":
-        this.advance(this.callOf(update, update.sessionUpdate === "tool_call"));
+        this.follow(update, update.sessionUpdate === "tool_call");
         break;
       case "plan":
         this.plan(update.entries.map(({ content, status }) => ({ content: this.secrets.mask(content), status })));
@@ -93,8 +95,12 @@ export class Scribe implements Audience {
     const call = this.callOf(toolCall, true);
     const signal = AbortSignal.any([withdrawn, this.over.signal, this.turn.signal]);
     call.asking = true;
+    this.advance(call);
     try {
-      const answer = await unlessAborted(signal, this.decide(call, options, signal));
+      const answer = await unlessAborted(
+        signal,
+        decide(call, options, { turn: this.turn, agent: this.options.agent, signal }),
+      );
       const option = optionFor(answer, options);
       if (answer.type === "refuse" || !option) {
         this.end(call, {
@@ -106,11 +112,12 @@ export class Scribe implements Audience {
         // The agent stands still, so what the user changed while it asked is not taken for its work.
         if (call.mayWrite) await this.inOrder(() => this.checkpoint(call.written));
         call.asking = false;
-        call.merge({ toolCallId: toolCall.toolCallId, status: "in_progress" });
-        this.advance(call);
+        if (this.open.has(call)) this.follow({ toolCallId: toolCall.toolCallId, status: "in_progress" }, false);
       }
       return option ? { outcome: "selected", optionId: option.optionId } : { outcome: "cancelled" };
     } catch (error) {
+      // An agent that takes its question back may go on with the call.
+      if (withdrawn.aborted && !this.turn.signal.aborted) call.asking = false;
       if (!signal.aborted) this.end(call, { outcome: "failed", text: (error as Error).message });
       return { outcome: "cancelled" };
     }
@@ -128,28 +135,12 @@ export class Scribe implements Audience {
     if (this.failure) throw this.failure;
   }
 
-  private async decide(call: HostedCall, options: acp.PermissionOption[], signal: AbortSignal): Promise<Answer> {
-    const { turn } = this;
-    let verdict = await verdictOn(call, turn);
-    if (verdict.decision === "ask") {
-      signal.throwIfAborted();
-      const row = this.row(call, "waiting");
-      turn.rows.show(row);
-      const ask = askFor(call, verdict, options, { id: row.id, agent: this.options.agent, settings: turn.settings });
-      const answer = await turn.ask(ask, undefined, signal);
-      // The user may have added a deny rule while the question stood.
-      verdict = await verdictOn(call, turn);
-      if (verdict.decision !== "deny") return answer;
-    }
-    return verdict.decision === "deny" ? { type: "refuse", reason: verdict.message } : { type: "once" };
-  }
-
   private say(type: Passage["type"], { content, messageId }: acp.ContentChunk): void {
     const text =
       content.type === "text" ? content.text : content.type === "resource_link" ? content.uri : `[${content.type}]`;
     if (!text) return;
     if (this.passage?.type !== type || (messageId && messageId !== this.passage.messageId)) {
-      this.begin();
+      this.endPassage("end");
       this.passage = { id: stampNow().id, type, messageId, text: "", masker: this.secrets.stream() };
       this.turn.rows.show({ type, id: blockId(this.passage.id, 0), text: "", streaming: true });
     }
@@ -160,7 +151,7 @@ export class Scribe implements Audience {
   private plan(todos: Todo[]): void {
     if (this.todos === JSON.stringify(todos)) return;
     this.todos = JSON.stringify(todos);
-    this.begin();
+    this.endPassage("end");
     const { id } = stampNow();
     const block = this.block(id, { name: "TodoWrite", input: { todos } });
     this.turn.rows.show(callItem(blockId(id, 0), block));
@@ -171,7 +162,7 @@ export class Scribe implements Audience {
   private callOf(update: acp.ToolCallUpdate, announced: boolean): HostedCall {
     let call = this.calls.get(update.toolCallId);
     if (!call || (announced && !this.open.has(call) && update.status !== "failed")) {
-      this.begin();
+      this.endPassage("end");
       call = new HostedCall(this.turn.cwd);
       this.calls.set(update.toolCallId, call);
       this.open.add(call);
@@ -180,14 +171,23 @@ export class Scribe implements Audience {
     return call;
   }
 
+  private follow(update: acp.ToolCallUpdate, announced: boolean): void {
+    const before = this.calls.get(update.toolCallId)?.status;
+    const call = this.callOf(update, announced);
+    if ((announced || call.status !== before) && call.mayWrite && call.written.length === 0) this.options.onCommand();
+    this.advance(call);
+  }
+
   private advance(call: HostedCall): void {
     if (!this.open.has(call)) return;
     const { status } = call;
     if (call.mayWrite) this.suspects.add(call);
     if (status === "completed" || status === "failed") {
       this.end(call, { outcome: status === "failed" ? "failed" : "done", text: call.text });
-    } else
-      this.turn.rows.show(this.row(call, call.asking ? "waiting" : status === "in_progress" ? "running" : "pending"));
+      return;
+    }
+    this.turn.rows.show(this.row(call, call.asking ? "waiting" : status === "in_progress" ? "running" : "pending"));
+    if (call.mayWrite) this.write(() => this.keepBegun());
   }
 
   private end(call: HostedCall, outcome: Outcome): void {
@@ -229,11 +229,11 @@ export class Scribe implements Audience {
     return clip(this.secrets.mask(text), RESULT_TOKENS);
   }
 
-  /** A new row begins. */
-  private begin(): void {
-    if (!this.heard) this.write(this.options.onHeard);
-    this.heard = true;
-    this.endPassage("end");
+  private async keepBegun(): Promise<void> {
+    const blocks = [...this.suspects].map((call) => this.block(call.entryId, call.tool));
+    if (blocks.length === 0 || this.begun === JSON.stringify(blocks)) return;
+    this.begun = JSON.stringify(blocks);
+    await this.options.saveBegun(blocks.map((block) => this.reply(block.id, block, "end")));
   }
 
   private endPassage(stop: "end" | "broken"): void {
@@ -252,10 +252,11 @@ export class Scribe implements Audience {
   }
 
   private recordReply(id: string, block: Block, stop: "end" | "broken"): void {
-    const { origin } = this.options;
-    this.write(() =>
-      this.turn.record({ type: "assistant", ...stampNow(id), origin, blocks: [block], usage: noUsage, stop }),
-    );
+    this.write(() => this.turn.record(this.reply(id, block, stop)));
+  }
+
+  private reply(id: string, block: Block, stop: "end" | "broken"): EntryOf<"assistant"> {
+    return { type: "assistant", ...stampNow(id), origin: this.options.origin, blocks: [block], usage: noUsage, stop };
   }
 
   private write(task: () => Promise<void> | undefined): void {

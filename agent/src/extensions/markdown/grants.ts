@@ -1,3 +1,5 @@
+import { installedAgentFiles } from "../../settings/agent-files.ts";
+import { Settings } from "../../settings/settings.ts";
 import { type Grant, unaccepted } from "../../settings/trust.ts";
 import { loadCatalog } from "./catalog.ts";
 import type { Definition } from "./definitions.ts";
@@ -11,13 +13,14 @@ function grantsOf(definition: Definition): Grant[] {
   } else if (definition.allowedTools.length > 0) {
     lines.push(definition.allowedTools.join(", "), ...definition.commands.map((command) => `$ ${command}`));
   }
-  const key = `${definition.kind === "agent" ? "agents" : "skills"}.${definition.name}`;
+  const key = `${definition.kind === "agent" ? "subagents" : "skills"}.${definition.name}`;
   return lines.length > 0 ? [{ key, value: lines.join("\n"), layer: "project" }] : [];
 }
 
+/** All that waits for trust and is in no settings file of ours. */
 export async function folderGrants(cwd: string): Promise<Grant[]> {
   const { skills, agents } = await loadCatalog(cwd);
-  return [...skills, ...agents].flatMap(grantsOf);
+  return [...[...skills, ...agents].flatMap(grantsOf), ...installedAgentFiles(new Settings(cwd), cwd)];
 }
 
 export function waitsForTrust(cwd: string, definition: Definition): boolean {
