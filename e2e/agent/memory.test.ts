@@ -75,6 +75,16 @@ test("the next turn waits for no extraction, which is then made up for", async (
   expect(kinds.join("")).toBe("12*3*456*");
 });
 
+test("a note that the turn itself writes is indexed and announced", async ({ box, model, chat }) => {
+  box.writeSettings({ ...ON, autoMemoryFrequency: 9 });
+  model.script(write(pathOf(box, "pnpm.md")), "Noted.");
+  await chat.turn("Remember pnpm");
+  expect(stored(box, "MEMORY.md")).toBe(LINE);
+  expect(chat.items.filter(({ type }) => type === "memory")).toMatchObject([
+    { saved: [{ title: "Uses pnpm", created: true }] },
+  ]);
+});
+
 test("wavedeck run reads notes and makes none", async ({ box, model }) => {
   box.writeSettings(ON);
   const index = Array.from({ length: 201 }, (_, line) => `- fact ${line + 1}.`);
@@ -129,7 +139,10 @@ test("the safe zone follows the switch, which an untrusted folder can only turn 
     const calls = [write(pathOf(box, `${count++}.md`)), call("Read", { file_path: instructions }), write(instructions)];
     model.script(...calls, "Done.");
     await chat.turn("Go");
-    return outline(chat).slice(-4, -1).join();
+    return outline(chat)
+      .filter((row) => row !== "memory")
+      .slice(-4, -1)
+      .join();
   }
   const [open, closed] = ["Write: done,Read: done,Write: refused", "Write: refused,Read: refused,Write: refused"];
   expect(await attempt(true)).toBe(open);

@@ -14,6 +14,7 @@ import { clip } from "./clip.ts";
 import { refreshEditors, saveEditors } from "./editor-sync.ts";
 import type { Overtaken, Turn } from "./engine.ts";
 import { halted } from "./hooks.ts";
+import { announceNote } from "./recall.ts";
 
 const MOST_AT_ONCE = 8;
 const MOST_REDIRECTS = 5;
@@ -141,6 +142,7 @@ async function runTool(
   turn.rows.show(row(call, "running"));
   // What a hook does to the file, as a formatter would, is part of the change that can be undone.
   const { redirect, ...result } = await turn.track(access, () => hooks.around(tool, input, () => prepared.run()));
+  if (written && prepared.diff && !result.outcome) await announceNote(turn, written, prepared.diff.created);
   if (redirect) {
     if (redirects >= MOST_REDIRECTS) throw new Error(`The call was redirected more than ${MOST_REDIRECTS} times.`);
     const next = await runTool(turn, tool, call, hooks, redirect, undefined, redirects + 1);

@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { INDEX } from "../extensions/memory/folder.ts";
 import { judge } from "../permissions/judge.ts";
 import { stampNow } from "../transcripts/entries.ts";
+import { noUsage } from "../transcripts/state.ts";
 import type { Turn } from "./engine.ts";
 
 const HEADING = "From your memory's index. A note may be out of date; Read it when it matters.";
@@ -32,4 +33,15 @@ export async function untoldIndex(turn: Turn): Promise<string | undefined> {
     .map((line) => secrets.mask(line))
     .filter((line) => !told.includes(line));
   return news.length > 0 ? [HEADING, ...news].join("\n") : undefined;
+}
+
+/** A note that the model writes in the turn itself is indexed and announced too, or no later session would find it. */
+export async function announceNote(turn: Turn, path: string, created: boolean): Promise<void> {
+  const [folder, file] = [dirname(path), basename(path)];
+  if (folder !== turn.policy().memory?.folder) return;
+  const { indexNote, isIndex, isNoteName, readNote } = await import("../extensions/memory/notes.ts");
+  if (!isNoteName(file) || isIndex(file)) return;
+  indexNote(folder, file);
+  const title = turn.settings.secrets.mask(readNote(folder, file).title);
+  await turn.record({ type: "memory", ...stampNow(), saved: [{ file, title, created }], usage: noUsage });
 }
