@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { bash, expect, test, violations } from "./fixtures.ts";
+import { bash, expect, lastSent, test, violations } from "./fixtures.ts";
 
 const on = (command: string, matcher?: string) => [{ matcher, hooks: [{ type: "command", command }] }];
 
@@ -66,4 +66,20 @@ test("a new memory is announced, and can be read, edited and deleted", async ({ 
   await app.button("Delete").click();
   await expect(page.getByText("Nothing remembered yet")).toBeVisible();
   expect(existsSync(file_path)).toBe(false);
+});
+
+test("a message that a hook refuses can be edited, with its attachment", async ({ app, page, box, model }) => {
+  box.writeSettings({ hooks: { UserPromptSubmit: on("if grep -q hunter2; then echo No passwords >&2; exit 2; fi") } });
+  await app.open();
+  const file = { name: "trace.log", mimeType: "text/plain", buffer: Buffer.from("THE TRACE") };
+  await page.locator("input[type=file]").setInputFiles(file);
+  await expect(app.button("Remove trace.log")).toBeVisible();
+  await app.send("Why hunter2");
+  await app.shows("A hook held back your message");
+  await page.reload();
+  await app.button("Edit the message").click();
+  await expect(app.composer).toHaveValue("Why hunter2");
+  await app.send("Why");
+  await app.answered("OK");
+  expect(lastSent(model)).toContain("THE TRACE");
 });

@@ -114,7 +114,8 @@ export const Item = z.discriminatedUnion("type", [
   z.object({ type: z.literal("clear"), id }),
   z.object({ type: z.literal("hook"), id, ...HookReport }),
   z.object({ type: z.literal("memory"), id, ...MemoryReport }),
-  z.object({ type: z.literal("notice"), id, problem: ProblemSchema }),
+  /** `prompt` is a message that a hook has held back, for the user to take up again. */
+  z.object({ type: z.literal("notice"), id, problem: ProblemSchema, prompt: z.optional(Prompt) }),
 ]);
 export type Item = z.infer<typeof Item>;
 export type ItemOf<Type extends Item["type"]> = Extract<Item, { type: Type }>;

@@ -12,7 +12,8 @@ const CUT_SHORT =
 /** Ends a turn in the transcript, giving every call that lacks a result one that says so. */
 export async function closeTurn(transcript: Transcript, context: Context, problem?: Problem): Promise<void> {
   const entries = interruptions(context, transcript.state, CUT_SHORT);
-  if (problem) entries.push({ type: "notice", ...stampNow(), problem });
+  // A refused message has its notice already.
+  if (problem && problem.code !== "hookRefused") entries.push({ type: "notice", ...stampNow(), problem });
   if (entries.length > 0) await transcript.append(...entries);
   // A message that was meant to steer this turn must not slip into a later one, behind the user's newer words.
   await transcript.saveState(({ queue }) => ({

@@ -40,16 +40,22 @@ export class PromptHooks {
     await startSession(this.turn, resumed ? "resume" : "startup");
   }
 
-  /** Lets a queued message `join` the conversation, unless a hook objects. Then the message survives in the error. */
-  async submit({ id, prompt: { text } }: Queued, join: () => Promise<void>): Promise<void> {
+  /** Lets a queued message `join` the conversation, unless a hook objects. Then the message survives in a notice. */
+  async submit({ id, prompt }: Queued, join: () => Promise<void>): Promise<void> {
     const { turn, session } = this;
     if (!this.apply) return join();
+    const { text } = prompt;
     const answer = await fireHooks(turn, "UserPromptSubmit", { prompt: text, user_prompt: text });
     turn.signal.throwIfAborted();
     const reason = answer.halt ?? answer.block;
     if (reason) {
+      const refusal = new ProblemError(
+        "hookRefused",
+        `A UserPromptSubmit hook refused the message: ${reason}\n\n${text}`,
+      );
+      await turn.record({ type: "notice", ...stampNow(), problem: toProblem(refusal), prompt });
       await session.runner.save(({ queue }) => ({ queue: queue.filter((queued) => queued.id !== id) }));
-      throw new ProblemError("hookRefused", `A UserPromptSubmit hook refused the message: ${reason}\n\n${text}`);
+      throw refusal;
     }
     await join();
     if (turn.context.entries.some((entry) => entry.id === id)) await tellModel(turn, "UserPromptSubmit", answer);
@@ -58,9 +64,7 @@ export class PromptHooks {
   /** The running turn goes on without a message that is refused. */
   steer(message: Queued, join: () => Promise<void>): Promise<void> {
     return this.submit(message, join).catch((error) => {
-      const problem = toProblem(error);
-      if (problem.code !== "hookRefused") throw error;
-      return this.turn.record({ type: "notice", ...stampNow(), problem });
+      if (toProblem(error).code !== "hookRefused") throw error;
     });
   }
 

@@ -120,7 +120,7 @@ export const Entry = z.discriminatedUnion("type", [
   /** For the model only. */
   z.object({ type: z.literal("note"), ...stamp, text }),
   /** For the user only. */
-  z.object({ type: z.literal("notice"), ...stamp, problem: ProblemSchema }),
+  z.object({ type: z.literal("notice"), ...stamp, problem: ProblemSchema, prompt: z.optional(Prompt) }),
   Compaction,
   /** The user named a command or a skill. Its one row gets a result, which is the text for the model. */
   z.object({ type: z.literal("invocation"), ...stamp, skill: text, args: text }),

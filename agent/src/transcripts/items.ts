@@ -43,7 +43,8 @@ export function itemsOf(entry: Entry): Item[] {
     }
     case "clear":
       return [{ type: "clear", id: entry.id }];
-    case "hook": {
+    case "hook":
+    case "notice": {
       const { at: _, ...item } = entry;
       return [item];
     }
@@ -51,8 +52,6 @@ export function itemsOf(entry: Entry): Item[] {
       const { id, saved, failure } = entry;
       return saved.length > 0 || failure ? [{ type: "memory", id, saved, failure }] : [];
     }
-    case "notice":
-      return [{ type: "notice", id: entry.id, problem: entry.problem }];
     default:
       return [];
   }

@@ -1,7 +1,9 @@
-import { type ItemOf, type Problem, type ProblemCode, toProblem } from "@wavedeck/protocol";
+import { type ItemOf, type ProblemCode, toProblem } from "@wavedeck/protocol";
 import { useAtom, useAtomValue } from "jotai";
 import { memo, type ReactNode } from "react";
 import { FileChip, SentAttachment } from "../attachments/Attachments.tsx";
+import { draftOf } from "../composer/draft.ts";
+import { toTyped } from "../composer/prompt.ts";
 import { formatTokens } from "../i18n/format.ts";
 import { Markdown } from "../markdown/Markdown.tsx";
 import { useProblemTexts } from "../problems/messages.ts";
@@ -73,7 +75,7 @@ function ItemView({ session, row, cwd, final }: RowViewProps): ReactNode {
     case "memory":
       return <MemoryRow item={item} foldAtom={row.foldAtom} />;
     case "notice":
-      return <Notice session={session} problem={item.problem} final={final} />;
+      return <Notice session={session} notice={item} final={final} />;
   }
 }
 
@@ -163,9 +165,9 @@ const NOT_HELPED_BY_CONTINUING: ProblemCode[] = [
 
 function Notice({
   session,
-  problem,
+  notice: { problem, prompt },
   final,
-}: Pick<RowViewProps, "session" | "final"> & { problem: Problem }): ReactNode {
+}: Pick<RowViewProps, "session" | "final"> & { notice: ItemOf<"notice"> }): ReactNode {
   const t = useMessages();
   const [headline, advice] = useProblemTexts()[problem.code];
   const quiet = QUIET.includes(problem.code);
@@ -187,6 +189,11 @@ function Notice({
     <div className="notice">
       <ProblemView problem={problem} past={!final}>
         {proceed}
+        {prompt && "id" in session && (
+          <Button onClick={() => draftOf({ host: session.host, sessionId: session.id }).restore(toTyped(prompt))}>
+            {t.editMessage}
+          </Button>
+        )}
       </ProblemView>
     </div>
   );
