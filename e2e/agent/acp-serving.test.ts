@@ -170,3 +170,27 @@ test("errors name their cause, and hanging up ends the process", async ({ box, m
     message: expect.stringContaining("No model is connected"),
   });
 });
+
+test("the user's commands are offered and run, and what hooks and trust hold back is said", async ({
+  box,
+  model,
+  editor,
+}) => {
+  box.writeSettings({ hooks: { Stop: [{ hooks: [{ type: "command", command: "echo No linter >&2; exit 1" }] }] } });
+  box.write({
+    ".claude/commands/fix.md": "---\ndescription: Fix it\nargument-hint: <number>\nallowed-tools: Bash\n---\nFix $0.",
+  });
+  const offered = () => of(editor, "available_commands_update").at(-1)?.availableCommands;
+  const sessionId = await editor.start();
+  await editor.say(sessionId, "/help");
+  expect(editor.text()).toContain("- `/fix <number>`: Fix it");
+  expect(offered()).toContainEqual({ name: "fix", description: "Fix it", input: { hint: "<number>" } });
+  expect((await box.cli(["run", "/help"])).stdout).toBe(`${editor.text()}\n`);
+  expect(model.requests).toEqual([]);
+
+  box.write({ ".wave/commands/later.md": "Later." });
+  await editor.say(sessionId, "/fix 42");
+  expect(lastText(model)).toContain("Fix 42.");
+  expect(editor.text("agent_thought_chunk")).toMatch(/fix\.md would allow.*Stop hook.*No linter/s);
+  expect(offered().at(-1).name).toBe("later");
+});

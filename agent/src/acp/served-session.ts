@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import type * as acp from "@agentclientprotocol/sdk";
 import { type Item, ProblemError, type SessionEvent, type SessionState } from "@wavedeck/protocol";
-import { loadCatalog } from "../extensions/markdown/catalog.ts";
-import { runTurn } from "../sessions/headless.ts";
+import { isWarning, runTurn } from "../sessions/headless.ts";
+import { asksForHelp, offeredCommands } from "../sessions/help.ts";
 import { Session } from "../sessions/session.ts";
 import { settingsWarnings } from "../sessions/setup.ts";
 import { serial } from "../system/serial.ts";
@@ -22,12 +23,6 @@ const stopReasons: Partial<Record<ProblemError["code"], acp.StopReason>> = {
   refusal: "refusal",
 };
 
-const availableCommands: acp.AvailableCommand[] = [
-  { name: "compact", description: "Summarise the conversation to free context", input: { hint: "what to keep" } },
-  { name: "clear", description: "Start over with an empty context" },
-  { name: "rename", description: "Give this session a title", input: { hint: "title" } },
-];
-
 /** One of our sessions, as an editor drives it. */
 export class ServedSession {
   private readonly session: Session;
@@ -36,6 +31,7 @@ export class ServedSession {
   private readonly questions: Questions;
   private readonly inOrder = serial();
   private readonly warned = new Set<string>();
+  private offered?: acp.AvailableCommand[];
   private cancelling = new AbortController();
   private written: Promise<void> = Promise.resolve();
 
@@ -78,18 +74,15 @@ export class ServedSession {
     return { modes: modeState(state), configOptions: configOptions(state, settings) };
   }
 
+  /** A turn may have written a command, or reloaded the plugins. */
   private async offerCommands(): Promise<void> {
-    const { cwd, pluginLoader, settings } = this.session;
-    await pluginLoader.ready;
-    const { skills } = await loadCatalog(cwd, this.session.plugins);
-    const own = skills
-      .filter(({ forUser }) => forUser)
-      .map(({ name, description, argumentHint: hint }) => ({
-        name,
-        description: settings.secrets.mask(description),
-        ...(hint && { input: { hint } }),
-      }));
-    this.send({ sessionUpdate: "available_commands_update", availableCommands: [...availableCommands, ...own] });
+    const availableCommands = (await offeredCommands(this.session)).map(({ hint, ...command }) => ({
+      ...command,
+      ...(hint && { input: { hint } }),
+    }));
+    if (isDeepStrictEqual(availableCommands, this.offered)) return;
+    this.offered = availableCommands;
+    this.send({ sessionUpdate: "available_commands_update", availableCommands });
   }
 
   async replay(): Promise<void> {
@@ -115,7 +108,10 @@ export class ServedSession {
       this.session.reloadSettings();
       for (const { message } of settingsWarnings(this.session.settings)) this.warnOnce(message);
       const prompt = toPrompt(blocks, this.session.settings.secrets);
-      const { problem } = await this.buffers.during(() => runTurn(this.session, prompt));
+      const { text, problem } = await this.buffers.during(() => runTurn(this.session, prompt));
+      if (asksForHelp(prompt.text))
+        this.send({ sessionUpdate: "agent_message_chunk", content: { type: "text", text } });
+      await this.offerCommands();
       await this.written;
       const stopReason = signal.aborted ? "cancelled" : problem ? stopReasons[problem.code] : "end_turn";
       if (stopReason) return { stopReason };
@@ -143,7 +139,7 @@ export class ServedSession {
   private show(event: SessionEvent): void {
     if (event.type === "state") this.showState(event.patch);
     else this.rows.show(event);
-    if (event.type === "item" && event.item.type === "notice" && event.item.problem.code === "mcp")
+    if (event.type === "item" && event.item.type === "notice" && isWarning(event.item.problem))
       this.warnOnce(event.item.problem.message);
     if (event.type === "item" && "status" in event.item && event.item.status !== "waiting")
       this.questions.withdraw(event.item.id);

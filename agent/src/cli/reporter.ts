@@ -1,5 +1,6 @@
 import type { Item, SessionEvent } from "@wavedeck/protocol";
 import { describeHook } from "../extensions/hooks/fire.ts";
+import { isWarning } from "../sessions/headless.ts";
 
 /** Models and servers must not be able to drive the terminal. */
 export const printable = (text: string): string => text.replace(/[^\P{Cc}\n\t]/gu, "");
@@ -24,7 +25,13 @@ export class Reporter {
     this.line(`wavedeck: ${message}`);
   }
 
-  endLine(): void {
+  /** Prints the answer, unless it has been streamed. */
+  finish(text: string): void {
+    this.endLine();
+    if (text && this.printed.size === 0) console.log(this.live ? printable(text) : text);
+  }
+
+  private endLine(): void {
     if (this.midLine) process.stdout.write("\n");
     this.midLine = false;
   }
@@ -34,8 +41,7 @@ export class Reporter {
       this.print(item.id, item.text.slice(this.printed.get(item.id)));
     if (item.type === "compaction" && this.live) this.line("· Compacted the conversation");
     if (item.type === "hook" && item.outcome !== "running") this.warn(describeHook(item));
-    if (item.type === "notice" && ["untrustedSkill", "mcp"].includes(item.problem.code))
-      this.warn(item.problem.message);
+    if (item.type === "notice" && isWarning(item.problem)) this.warn(item.problem.message);
     if (item.type !== "tool") return;
     const { command, file_path, pattern, url, skill, description } = item.input;
     const call = `${item.name} ${String(command ?? file_path ?? pattern ?? url ?? skill ?? description ?? "")

@@ -67,8 +67,7 @@ export async function run(prompt: string, options: RunOptions): Promise<void> {
   if (json) {
     const sessionId = session?.transcript.stored ? session.id : null;
     console.log(JSON.stringify({ sessionId, cwd: session?.cwd ?? null, ...answer, error: problem }));
-  } else if (reporter.live) reporter.endLine();
-  else if (answer.text) console.log(answer.text);
+  } else reporter.finish(answer.text);
   if (problem) reporter.warn(problem.message);
   await exit(signalCode ?? (problem ? FAILED : 0));
 }

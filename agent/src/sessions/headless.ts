@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { Id, ProblemError, type Prompt } from "@wavedeck/protocol";
+import { Id, type Problem, ProblemError, type Prompt } from "@wavedeck/protocol";
 import { realFolder } from "../system/folder.ts";
 import { sessionsIn } from "../transcripts/listing.ts";
 import { noUsage } from "../transcripts/state.ts";
 import { Transcript } from "../transcripts/transcript.ts";
 import { commandOf } from "./commands.ts";
+import { asksForHelp, helpText } from "./help.ts";
 import { Session, type SessionOptions } from "./session.ts";
 import type { TurnResult } from "./turn.ts";
 import type { Placed } from "./worktrees/create.ts";
@@ -46,7 +47,9 @@ function transcriptFor({ cwd, resume, continueLast, placed }: Placement): Transc
 }
 
 /** Sends a message and waits for its turn to end. */
-export async function runTurn({ runner, transcript }: Session, prompt: Prompt): Promise<TurnResult> {
+export async function runTurn(session: Session, prompt: Prompt): Promise<TurnResult> {
+  if (asksForHelp(prompt.text)) return { text: await helpText(session), usage: noUsage };
+  const { runner, transcript } = session;
   const earlier = runner.result;
   await runner.send(prompt);
   if (!transcript.stored && commandOf(prompt).type !== "reloadPlugins")
@@ -54,3 +57,6 @@ export async function runTurn({ runner, transcript }: Session, prompt: Prompt): 
   // A command such as /model starts no turn.
   return (runner.result !== earlier && runner.result) || { text: "", usage: noUsage };
 }
+
+/** Whether a notice leaves the turn running, so that the turn's result would never tell of it. */
+export const isWarning = ({ code }: Problem): boolean => code === "untrustedSkill" || code === "mcp";
