@@ -203,3 +203,23 @@ test("a plugin's commands, skills and subagents arrive with /reload-plugins", as
   const { Skill, Agent } = toolsOf(model.requests[1]);
   expect(Skill.description + Agent.description).toMatch(/kit:lint: Lints.*kit:judge: Judges/s);
 });
+
+test("an @ in the arguments includes a file for the user, and not for the model", async ({ box, model, chat }) => {
+  box.write({
+    ".wave/skills/review/SKILL.md": "---\ndescription: Reviews\n---\nReview @$1 by @style.md",
+    "style.md": "THE STYLE",
+    "guarded.txt": "GUARDED",
+  });
+  model.script(call("Skill", { skill: "review", args: "guarded.txt @guarded.txt" }));
+  await chat.turn("Go");
+  expect(lastText(model)).toContain("THE STYLE");
+  expect(lastText(model)).not.toContain("GUARDED");
+  await chat.turn("/review guarded.txt");
+  expect(lastText(model)).toContain("GUARDED");
+});
+
+test("a skill with a name of its own also goes by its folder's", async ({ box, model, chat }) => {
+  box.write({ ".claude/skills/react/SKILL.md": "---\nname: acme-react\ndescription: x\n---\nUSE HOOKS" });
+  await chat.turn("/react");
+  expect(lastText(model)).toContain("USE HOOKS");
+});

@@ -15,19 +15,24 @@ import { nestedTurn } from "./nested-turn.ts";
 
 const COMMAND_TIMEOUT_MS = 30_000;
 
+export type Caller = "user" | "model";
+
 /** A skill's text as the model is to read it. From here on, the conversation may use what the skill allows. */
 export async function expandSkill(
   conversation: Conversation,
   skill: Skill,
   args: string,
   rowId: string,
+  caller: Caller = "model",
 ): Promise<string> {
   const { turn } = conversation;
   const pieces = fill(skill, args, turn);
   await beginUsing(conversation, skill);
   let text = skill.kind === "skill" ? `This skill's files are in ${dirname(skill.path)}.\n\n` : "";
   for (const piece of pieces) text += "text" in piece ? piece.text : await outputOf(conversation, piece.command, rowId);
-  const words = pieces.flatMap((piece) => ("text" in piece ? piece.text : [])).join(" ");
+  // The model has to Read a file, where hooks can object.
+  const mentioning = caller === "user" ? pieces : fill(skill, "", turn);
+  const words = mentioning.flatMap((piece) => ("text" in piece ? piece.text : [])).join(" ");
   const files = await Promise.all(mentionedFiles(words, turn.cwd).map((file) => includeFile(file, turn)));
   return [text, ...files.map((file) => file.text)].join("\n\n");
 }

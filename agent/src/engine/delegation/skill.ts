@@ -5,7 +5,7 @@ import type { ToolResult } from "../../tools/tool.ts";
 import { blockId, stampNow } from "../../transcripts/entries.ts";
 import { contextLimit } from "../context-limit.ts";
 import { type Conversation, openConversation } from "./conversation.ts";
-import { expandSkill } from "./expand.ts";
+import { type Caller, expandSkill } from "./expand.ts";
 import { targetFor } from "./model-choice.ts";
 import { runSubagent } from "./subagent.ts";
 import { pick } from "./tools.ts";
@@ -16,12 +16,13 @@ export async function useSkill(
   skill: Skill,
   args: string,
   rowId: string,
+  caller?: Caller,
 ): Promise<ToolResult> {
-  if (!skill.fork) return { text: await expandSkill(conversation, skill, args, rowId) };
+  if (!skill.fork) return { text: await expandSkill(conversation, skill, args, rowId, caller) };
   const agent = pick(conversation.catalog.agents, skill.fork, "subagent");
   const target = targetFor(skill, conversation.target, conversation.turn.settings);
   const forked = openConversation({ ...conversation, target });
-  const task = await expandSkill(forked, skill, args, rowId);
+  const task = await expandSkill(forked, skill, args, rowId, caller);
   const result = await runSubagent(forked, skill.model ? { ...agent, model: undefined } : agent, task, rowId);
   return result.outcome
     ? result
@@ -44,7 +45,7 @@ export async function invoke(conversation: Conversation, skill: Skill, args: str
     });
   let result: ToolResult;
   try {
-    result = await useSkill(conversation, skill, args, rowId);
+    result = await useSkill(conversation, skill, args, rowId, "user");
     if (estimateTokens(result.text) > contextLimit(target)) {
       throw new ProblemError("tooLarge", `/${skill.name} gives more text than ${target.model} takes.`);
     }

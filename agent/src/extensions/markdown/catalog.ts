@@ -68,11 +68,12 @@ export async function loadCatalog(
   };
 }
 
-/** A plugin's or a folder's prefix may be left out where that leaves no doubt. */
-export function named<T extends { name: string }>(all: T[], name: string): T | undefined {
+/** Where that leaves no doubt, a plugin's or a folder's prefix may be left out, and a skill goes by its folder too. */
+export function named<T extends { name: string; folderName?: string }>(all: T[], name: string): T | undefined {
   const wanted = name.toLowerCase();
-  const prefixed = all.filter((each) => each.name.toLowerCase().endsWith(`:${wanted}`));
-  return all.find((each) => each.name.toLowerCase() === wanted) ?? (prefixed.length === 1 ? prefixed[0] : undefined);
+  const fits = (known: string): boolean => `:${known.toLowerCase()}`.endsWith(`:${wanted}`);
+  const close = all.filter((each) => fits(each.name) || (each.folderName && fits(each.folderName)));
+  return all.find((each) => each.name.toLowerCase() === wanted) ?? (close.length === 1 ? close[0] : undefined);
 }
 
 const isAvailable = ({ kind, name }: Definition): boolean =>

@@ -19,6 +19,8 @@ type Hooks = Record<string, HookGroup[]>;
 /** A command or a skill. They differ in where they are kept, and in whether the model is told of them. */
 export interface Skill extends Described {
   kind: "command" | "skill";
+  /** The name that it would have without one of its own. */
+  folderName?: string;
   /** The inline commands of its body. */
   commands: string[];
   /** With any, the model is told of it once a matching file is in the conversation. */
@@ -95,6 +97,7 @@ export function define(file: MarkdownFile, origin: Origin, names: string[]): Def
   return {
     ...described,
     kind,
+    folderName: nameFrom(origin, names),
     commands,
     paths: pathsOf(file),
     argumentHint: file.text("argument-hint"),
