@@ -5,7 +5,7 @@ const FILES = {
   ".wave/commands/fix-issue.md": "---\ndescription: Fix an issue\nargument-hint: <number>\n---\nFix issue $1.",
   ".wave/commands/broken.md": "---\ndescription: Never closed\n",
   ".claude/skills/release/SKILL.md": "---\ndescription: Tags a release\nallowed-tools: Bash(git tag *)\n---\nTag it.",
-  ".wave/agents/reviewer.md": "---\ndescription: Reviews a change\ntools: Read, Grep\n---\nReview.",
+  ".wave/agents/reviewer.md": "---\ndescription: Reviews\\na change\ntools: Read, Grep\n---\nReview.",
 };
 
 test("a command is completed, shows its arguments, runs, and is in the help", async ({ app, box, model, page }) => {
@@ -37,6 +37,7 @@ test("the tabs list what loads, what does not, and what waits for trust", async 
   const entry = (name) => page.getByRole("listitem").filter({ hasText: name });
   await expect(entry("broken")).toContainText("no closing ---");
   await expect(page.getByText("No rules")).toBeVisible();
+  await expect(entry("/fix-issue")).not.toContainText("Always applies");
   expect(await violations(page)).toEqual([]);
   await entry("/release").getByRole("button", { name: "Review…" }).click();
   await expect(page.getByText("release: Bash(git tag *)")).toBeVisible();
@@ -49,7 +50,7 @@ test("the tabs list what loads, what does not, and what waits for trust", async 
   await app.button("Back to the chat").click();
   await app.composer.fill("/agents");
   await app.composer.press("Enter");
-  await expect(entry("reviewer")).toContainText("Tools: Read, Grep");
+  await expect(entry("reviewer")).toContainText(/Reviews a change.*Tools: Read, Grep/);
 });
 
 test("a subagent's steps show live under its row, and after a reload", async ({ app, box, model, page }) => {

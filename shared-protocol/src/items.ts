@@ -73,7 +73,7 @@ const parent = z.optional(z.string());
 export const HookReport = {
   event: text,
   command: text,
-  outcome: z.enum(["running", "failed", "timedOut", "blocked", "said"]),
+  outcome: z.enum(["running", "failed", "timedOut", "skipped", "blocked", "said"]),
   text,
 };
 

@@ -84,7 +84,11 @@ export function Entry({ name, source, description, status, problem, file, action
         )}
         {actions && <span className="entry-actions">{actions}</span>}
       </div>
-      {description && <p className="entry-description">{description}</p>}
+      {description && (
+        <p className="entry-description" title={description}>
+          {description}
+        </p>
+      )}
       {children}
       {problem && (
         <p className="entry-problem small" lang="en">

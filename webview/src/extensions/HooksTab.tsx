@@ -60,17 +60,21 @@ function HookEntry({ host, hook }: { host: Host; hook: HookListing }): ReactNode
     timeout && t.timeout(timeout),
     background && t.background,
   ].filter(Boolean);
+  const inWords = type === "prompt" || type === "agent";
   const sources: Partial<Record<typeof layer, string>> = shared.sources;
   return (
     <Entry
       name={event}
       source={plugin ? shared.plugin(plugin) : sources[layer]}
+      description={inWords ? command : undefined}
       status={status()}
       file={path && layer !== "managed" ? { host, path } : undefined}
     >
-      <code className="hook-command">
-        <Exact text={command} />
-      </code>
+      {!inWords && (
+        <code className="hook-command">
+          <Exact text={command} />
+        </code>
+      )}
       {facts.length > 0 && <p className="muted small">{facts.join(" · ")}</p>}
       {cause && <p className="small">{cause}</p>}
     </Entry>

@@ -74,7 +74,7 @@ function MarkdownRow({ host, cwd, entry }: Folder & { entry: MarkdownEntry }): R
     argumentHint && t.arguments(argumentHint),
     kind === "agent" && status !== "malformed" && t.tools(tools ? tools.join(", ") || t.noTools : t.allTools),
     kind !== "agent" && tools?.length && t.allows(tools.join(", ")),
-    paths && (paths.length > 0 ? t.appliesTo(paths.join(", ")) : t.always),
+    paths?.length ? t.appliesTo(paths.join(", ")) : kind === "rule" && paths && t.always,
     model && model !== "inherit" && t.model(model === "fastModel" ? t.fastModel : model),
     forUser === false && t.modelOnly,
     kind === "skill" && forModel === false && t.userOnly,

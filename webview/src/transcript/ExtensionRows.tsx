@@ -18,6 +18,7 @@ const LOOKS = {
   running: ["spinner", "running"],
   failed: ["warning", "failed"],
   timedOut: ["warning", "failed"],
+  skipped: ["warning", "waiting"],
   blocked: ["shield", "waiting"],
   said: ["info", "done"],
 } satisfies Record<ItemOf<"hook">["outcome"], [IconName, string]>;

@@ -65,6 +65,13 @@ export async function fireHooks(
 }
 
 export function describeHook({ event, command, outcome, text }: Omit<ItemOf<"hook">, "id">): string {
-  const verb = { running: "is running", failed: "failed", timedOut: "timed out", blocked: "objected", said: "says" };
+  const verb = {
+    running: "is running",
+    failed: "failed",
+    timedOut: "timed out",
+    skipped: "was skipped",
+    blocked: "objected",
+    said: "says",
+  };
   return `The ${event} hook \`${command}\` ${verb[outcome]}: ${text}`;
 }

@@ -99,7 +99,7 @@ async function runHook(firing: Firing): Promise<HookAnswer> {
   if (hook.inactive) {
     const text = `It never runs here: ${FLAWS[hook.inactive]}.`;
     if (host.workbench?.isFirstTime(`${event} ${row.command} ${text}`))
-      await host.record({ ...row, at: Date.now(), outcome: "failed", text });
+      await host.record({ ...row, at: Date.now(), outcome: "skipped", text });
     return { context: [] };
   }
   // With no session to outlast, even a background hook is waited for.

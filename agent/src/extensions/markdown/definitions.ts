@@ -85,7 +85,10 @@ export function define(file: MarkdownFile, origin: Origin, names: string[]): Def
     throw new Error("The front matter has no description, which tells the model when to use it.");
   }
   const firstLine = (file.body.split("\n", 1)[0] ?? "").replace(/^#+\s*/, "").slice(0, 200);
-  const description = (stated || firstLine).replace(/\s+/g, " ").slice(0, LONGEST_DESCRIPTION);
+  // Claude Code writes a subagent's examples on one line, with each break as an escape.
+  const description = (stated || firstLine)
+    .replace(kind === "agent" ? /(?:\s|\\+n)+/g : /\s+/g, " ")
+    .slice(0, LONGEST_DESCRIPTION);
   const described = { ...origin, name, description, body: file.body };
   if (kind === "agent") return { ...described, kind, ...subagentFields(file) };
   if (kind === "rule") return { ...described, kind, paths: pathsOf(file), priority: file.number("priority") ?? 0 };
