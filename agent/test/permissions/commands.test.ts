@@ -157,14 +157,15 @@ describe("a file deny rule", () => {
     grep -d recurse KEY api
     rg KEY api
     diff -r api src
-    git diff
+    git diff HEAD~1
+    git add -f . && git diff --cached
     git show
     git log -p
     git log --patch-with-stat
     git stash show -w
     git grep KEY
     git status -v
-    git diff -- '*'
+    git diff main -- '*'
     git cat-file -p 1234abcd
     tar cf a.tar api
     cp -r api copy
@@ -183,6 +184,10 @@ describe("a file deny rule", () => {
     grep -r KEY src
     git status; git log --oneline; git diff --stat
     git diff -- a.txt
+    git diff
+    git status; git diff --cached | head
+    git diff HEAD -- src
+    git diff src/main.ts
     git show HEAD:a.txt
   `)("leaves %s unprompted", async (command) => {
     expect(outcome(await shell(command, { deny }))).toBe("allow");

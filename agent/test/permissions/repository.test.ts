@@ -69,3 +69,26 @@ test("a bare repository among the project's files is not trusted", async () => {
   for (const command of ["cd store && git log", "git -C store/refs log"])
     expect(outcome(await shell(command))).toBe("command");
 });
+
+test("a diff asks only where it could show a denied file", async () => {
+  const name = repository();
+  const diff = async (words = "") =>
+    outcome(await shell(`git diff ${words}`, { cwd: join(root, name), deny: ["Read(.env)"] }));
+  const commit = () => git(name, "commit", "-m", "Step");
+  write(`${name}/deep/.env`);
+  write(`${name}/old`);
+  git(name, "add", "a.txt");
+  commit();
+  expect(await diff()).toBe("allow");
+  git(name, "add", "deep");
+  expect(await diff("--cached")).toBe("mayReachDenied");
+  commit();
+  git(name, "rm", "-r", "deep");
+  expect(await diff("HEAD")).toBe("mayReachDenied");
+  commit();
+  expect([await diff("HEAD"), await diff("old")]).toEqual(["allow", "allow"]);
+  for (const words of ["HEAD~1", "before", "old --", "old..HEAD"]) expect(await diff(words)).toBe("mayReachDenied");
+  write(`${name}/.gitmodules`, "");
+  git(name, "add", ".gitmodules");
+  expect(await diff()).toBe("mayReachDenied");
+});

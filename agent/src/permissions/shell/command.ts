@@ -5,7 +5,7 @@ import type { Policy, Verdict } from "../types.ts";
 import { ALLOW, ask, deniedBy, strictest } from "../verdicts.ts";
 import { fitsStars } from "../wildcards.ts";
 import { allows, type CommandPattern, commandPattern, denies, mayDeny } from "./command-rules.ts";
-import { effectsOf } from "./effects.ts";
+import { effectsOf, onlyReads } from "./effects.ts";
 import { optionTable, parseArguments } from "./options.ts";
 import { isInert } from "./repository.ts";
 import { readScript } from "./script.ts";
@@ -35,7 +35,7 @@ export async function judgeCommand(command: string, policy: Policy): Promise<Ver
   const mayHideDenied = doubt === "opaque" && denials.length + files.denials.write.length > 0;
   if (doubt) verdicts.push(ask(mayHideDenied && policy.mode === "bypassPermissions" ? "mayReachDenied" : "unparsed"));
 
-  const touches = new TouchJudge(files);
+  const touches = new TouchJudge(files, onlyReads({ parts, doubt }) ? policy.env : undefined);
   for (const part of parts) {
     const elsewhere = touching("look", part.folder === policy.cwd ? [] : [literal(".")]);
     for (const touch of [...effectsOf(part).touches, ...elsewhere]) {
@@ -67,7 +67,7 @@ class Approvals {
   async judge(part: Part): Promise<Verdict> {
     if (this.patterns.some((pattern) => allows(pattern, part))) return ALLOW;
     if (part.passesTo) return this.judge(part.passesTo);
-    if (part.outputs.length === 0 && (this.isAcceptedEdit(part) || (await this.onlyReads(part)))) return ALLOW;
+    if (part.outputs.length === 0 && (this.isAcceptedEdit(part) || (await this.isHarmless(part)))) return ALLOW;
     return ask("command", this.policy.mode === "plan" ? undefined : suggestRule(part));
   }
 
@@ -81,7 +81,7 @@ class Approvals {
     );
   }
 
-  private async onlyReads(part: Part): Promise<boolean> {
+  private async isHarmless(part: Part): Promise<boolean> {
     if (!effectsOf(part).readOnly) return false;
     if (programOf(part.words) !== "git") return true;
     const folder = realPath(part.folder);

@@ -1,5 +1,5 @@
 import { readerEffects } from "./readers.ts";
-import type { Effects, Part, Word } from "./types.ts";
+import type { Effects, Part, Script, Word } from "./types.ts";
 import { isKnown, programOf, touching } from "./word.ts";
 import { writerTouches } from "./writers.ts";
 
@@ -45,4 +45,8 @@ function possiblePaths(word: Word): Word[] {
   if (!isKnown(word)) return [];
   const tails = [/^[^=]*=@?/, /^-\w/, /^@/, /^[^:]*:/].map((start) => word.text.replace(start, ""));
   return [...new Set([word.text, ...tails])].map((text) => ({ ...word, text }));
+}
+
+export function onlyReads({ parts, doubt }: Script): boolean {
+  return !doubt && parts.every((part) => part.outputs.length === 0 && (part.passesTo || effectsOf(part).readOnly));
 }

@@ -107,9 +107,19 @@ export function git([name, ...args]: Word[]): Effects {
   // Given a path outside the repository, `git diff` compares plain files and folders.
   const use = name.text === "diff" ? "search" : name.text === "blame" ? "read" : "look";
   const touches = [...touching(use, operands), ...operands.flatMap(storedFile)];
-  if (subcommand.showsContent && (!parsed.understood || subcommand.showsContent(parsed)))
-    touches.push(...touching("history", reach(name.text, args, parsed, operands)));
+  if (subcommand.showsContent && (!parsed.understood || subcommand.showsContent(parsed))) {
+    const presentIfFiles = name.text === "diff" && readOnly ? filesOrRevisions(args, operands) : undefined;
+    for (const word of reach(name.text, args, parsed, operands)) touches.push({ use: "history", word, presentIfFiles });
+  }
   return { readOnly, touches };
+}
+
+/** The operands of `git diff` that only the disk can tell from a revision. Undefined if one may well be a revision. */
+function filesOrRevisions(args: Word[], operands: Word[]): Word[] | undefined {
+  const separator = args.findIndex((word) => word.text === "--");
+  const paths = separator < 0 ? [] : args.slice(separator + 1);
+  const others = operands.filter((word) => word.text !== "HEAD" && !paths.includes(word));
+  return others.some(({ text }) => separator >= 0 || /[:^~@]|\.\./.test(text)) ? undefined : others;
 }
 
 /** The file in `REV:path` or `:path`. */

@@ -59,6 +59,13 @@ export async function isInert(folder: string, env: Env, places: Places, depth = 
   return true;
 }
 
+/** The files that the index or HEAD holds, from the top of the work tree. Undefined if git cannot safely be asked. */
+export async function trackedFiles(folder: string, env: Env, places: Places): Promise<string[] | undefined> {
+  if (!(await isInert(folder, env, places))) return undefined;
+  const listing = await probe(["-C", folder, "ls-files", "--with-tree=HEAD", "--full-name", "-z", "--", ":/"], env);
+  return typeof listing === "string" ? listing.split("\0").slice(0, -1) : undefined;
+}
+
 function runsPrograms(config: string): boolean {
   const settings = [...config.matchAll(/([^\0]*)\0([^\n\0]*)\n?([^\0]*)\0/g)]
     .filter(([, scope]) => scope === "local" || scope === "worktree")

@@ -1,13 +1,14 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
+import type { Env } from "../../settings/types.ts";
 import type { FileJudge } from "../files.ts";
 import { entryAt, isWithin, type Location, locate } from "../paths.ts";
 import type { Verdict } from "../types.ts";
 import { ALLOW, ask, strictest } from "../verdicts.ts";
 import { PIPE } from "./expand.ts";
 import { TOP } from "./git.ts";
-import { workTree } from "./repository.ts";
-import type { Touch, Use } from "./types.ts";
+import { trackedFiles, workTree } from "./repository.ts";
+import type { Touch, Use, Word } from "./types.ts";
 import { isKnown } from "./word.ts";
 
 const STREAMS = ["/dev/null", "/dev/stdin", PIPE];
@@ -19,11 +20,15 @@ export class TouchJudge {
   private readonly verdicts = new Map<string, Verdict>();
   private entriesLeft = MOST_ENTRIES;
 
-  constructor(files: FileJudge) {
+  /** `unchangedIn`: the environment of a line that only reads, whose parts all find the repository as it is now. */
+  constructor(
+    files: FileJudge,
+    private readonly unchangedIn?: Env,
+  ) {
     this.files = files;
   }
 
-  async judge({ use, word }: Touch, folder: string, program: string): Promise<Verdict> {
+  async judge({ use, word, presentIfFiles }: Touch, folder: string, program: string): Promise<Verdict> {
     const kind = use === "write" || use === "sweep" ? "write" : "read";
     if (!isKnown(word))
       return ask(use !== "look" && this.files.denials[kind].length > 0 ? "mayReachDenied" : "unparsed");
@@ -41,7 +46,20 @@ export class TouchJudge {
         fromTop ? locate(workTree(folder), `./${text.slice(TOP.length)}`) : locate(folder, text),
       ));
     this.verdicts.set(key, verdict);
-    return verdict;
+    const cleared = verdict.decision === "ask" && presentIfFiles && (await this.tracksNoDenied(folder, presentIfFiles));
+    return cleared ? ALLOW : verdict;
+  }
+
+  /** Most denied files, such as `.env`, are not tracked, and so are in no diff of uncommitted work. */
+  private async tracksNoDenied(folder: string, operands: Word[]): Promise<boolean> {
+    const { files, unchangedIn } = this;
+    if (!unchangedIn || !operands.every(({ text }) => entryAt(join(folder, text)))) return false;
+    const top = locate(workTree(folder), ".");
+    const tracked = await trackedFiles(folder, unchangedIn, files.places);
+    const isClear = (name: string): boolean =>
+      !files.denial("read", { given: join(top.given, name), real: join(top.real, name) });
+    // A diff can include that of a submodule, whose files are not listed.
+    return tracked?.every((name) => name !== ".gitmodules" && isClear(name)) ?? false;
   }
 
   private async judgePath(use: Use, text: string, location: Location): Promise<Verdict> {

@@ -62,6 +62,8 @@ export type Use =
 export interface Touch {
   use: Use;
   word: Word;
+  /** For `history`: if each of these names a file and so no revision, only the index and HEAD are read. */
+  presentIfFiles?: Word[];
 }
 
 /** What a program does with given arguments. */

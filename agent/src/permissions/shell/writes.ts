@@ -1,7 +1,7 @@
 import { basename, join } from "node:path";
 import { entryAt, locate } from "../paths.ts";
 import type { Policy } from "../types.ts";
-import { effectsOf } from "./effects.ts";
+import { effectsOf, onlyReads } from "./effects.ts";
 import { readScript } from "./script.ts";
 import { isKnown } from "./word.ts";
 
@@ -14,11 +14,10 @@ export interface Writes {
 
 /** What a command is seen to write. Undefined if it only reads. */
 export function writesOf(command: string, policy: Policy): Writes | undefined {
-  const { parts, doubt } = readScript(command, policy);
-  const onlyReads = parts.every((part) => part.outputs.length === 0 && (part.passesTo || effectsOf(part).readOnly));
-  if (onlyReads && !doubt) return undefined;
+  const script = readScript(command, policy);
+  if (onlyReads(script)) return undefined;
   const writes: Writes = { files: [], folders: [] };
-  for (const part of parts) {
+  for (const part of script.parts) {
     const copies = ["mv", "cp"].includes(part.words[0]?.text ?? "");
     for (const { use, word } of effectsOf(part).touches) {
       if ((use !== "write" && use !== "sweep") || !isKnown(word)) continue;
