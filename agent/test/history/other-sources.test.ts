@@ -121,6 +121,37 @@ describe("OpenClaw", () => {
     expect(await outline("openclaw", "s")).toEqual(["user: Packed"]);
   });
 
+  test("reads cold archives from files, the database and chunks, and skips one that is gone", async () => {
+    const event = (seq, value) => ({ kind: "event", row: { seq, event_json: JSON.stringify(value) } });
+    const lines = [
+      { kind: "header", version: 1 },
+      event(0, { type: "session", cwd: "/work" }),
+      event(1, message("1", null, "user", "Frozen peas")),
+      event(2, message("2", "1", "assistant", "Undone")),
+      { kind: "index", row: { indexed_seq: 2, leaf_event_id: "1", needs_rebuild: 0 } },
+    ];
+    const archive = (from = 0, to = lines.length) => zstd(jsonl(...lines.slice(from, to)));
+    const ids = ["blob", "chunks", "file"];
+    write({ ".openclaw/agents/main/sessions/cold/a.jsonl.zst": archive() });
+    database(".openclaw/agents/main/agent/openclaw-agent.sqlite", {
+      session_nodes: [{ session_key: "key" }],
+      session_windows: [...ids, "gone"].map((session_id) => ({ session_id, session_key: "key" })),
+      session_transcript_cold_archives: [
+        { session_id: "blob", archive_blob: archive() },
+        { session_id: "chunks" },
+        { session_id: "file", archive_name: "a.jsonl.zst" },
+        { session_id: "gone", archive_name: "b.jsonl.zst" },
+      ],
+      session_transcript_cold_archive_chunks: [
+        { session_id: "chunks", chunk_index: 1, archive_blob: archive(2) },
+        { session_id: "chunks", chunk_index: 0, archive_blob: archive(0, 2) },
+      ],
+    });
+    for (const id of ids) expect(await outline("openclaw", id)).toEqual(["user: Frozen peas"]);
+    expect((await foundIds("peas")).sort()).toEqual(ids);
+    expect((await listed()).map(({ cwd }) => cwd)).toEqual(["/work", "/work", "/work"]);
+  });
+
   test("reads the older logs, of which a reset one cannot be resumed", async () => {
     const log = (id) => jsonl({ type: "session", id }, message("1", null, "user", "Hi"));
     const folder = ".openclaw/agents/main/sessions";

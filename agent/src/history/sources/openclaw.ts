@@ -1,18 +1,22 @@
+import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { zstdDecompressSync } from "node:zlib";
 import { branchTo } from "../branch.ts";
-import { type Fields, fields, objects, promptOf, string, textOf, time } from "../json.ts";
+import { type Fields, fields, objects, parseJson, promptOf, string, textOf, time } from "../json.ts";
 import { Rows } from "../rows.ts";
 import { type Facts, Skip, type Source, type Stored } from "../source.ts";
 import { ANY, Finder, folderFrom } from "../storage/finder.ts";
-import { type Damage, lastTimestamp, readOptionalObject, records } from "../storage/json-files.ts";
-import { select } from "../storage/sqlite.ts";
+import { type Damage, lastTimestamp, MOST_BYTES, readOptionalObject, records } from "../storage/json-files.ts";
+import { hasTable, select } from "../storage/sqlite.ts";
 
 const PROFILE = /^\.openclaw-(.+)$/;
 const TRANSCRIPT = /(?<!\.trajectory)\.jsonl(?:\.(?:reset|deleted)\.[\dTZ.:-]+)?$/;
 /** What the gateway puts before a prompt: blocks about the sender, then the time. */
 const ENVELOPE =
   /^(?:[^\n]*\(untrusted[^\n]*\):\n```json\n[\s\S]*?\n```\s*)*(?:\[\w{3} \d{4}-\d\d-\d\d \d\d:\d\d[^\]]*\] )?/;
+
+const ARCHIVES = "session_transcript_cold_archives";
+const ARCHIVE_CHUNKS = "session_transcript_cold_archive_chunks";
 
 /** What OpenClaw knows about a transcript besides its events. */
 interface Slot {
@@ -44,6 +48,8 @@ export const openclaw: Source = {
 function inDatabase(path: string, program: string[]): Stored[] {
   const nodes = new Map(select(path, "SELECT * FROM session_nodes").map((node) => [node.session_key, node]));
   const leaves = liveLeaves(path);
+  const archives = hasTable(path, ARCHIVES) ? select(path, `SELECT session_id FROM ${ARCHIVES}`) : [];
+  const cold = new Set(archives.map((archive) => archive.session_id));
   return select(path, "SELECT * FROM session_windows").map((window): Stored => {
     const id = string(window.session_id);
     const node = nodes.get(window.session_key) ?? {};
@@ -55,21 +61,27 @@ function inDatabase(path: string, program: string[]): Stored[] {
       spawned: Boolean(node.spawned_by ?? window.spawned_by),
       updatedAt: time(window.transcript_updated_at ?? window.updated_at ?? node.updated_at),
     };
-    const events = (damage: Damage, limit: number): Fields[] =>
-      select(path, `SELECT * FROM transcript_events WHERE session_id = ? ORDER BY seq LIMIT ${limit}`, id).map((row) =>
-        unpack(row, damage),
-      );
+    const load = (limit: number): { rows: Fields[]; leaf: unknown } =>
+      cold.has(id)
+        ? thaw(path, id)
+        : {
+            rows: select(path, `SELECT * FROM transcript_events WHERE session_id = ? ORDER BY seq LIMIT ${limit}`, id),
+            leaf: leaves.get(id),
+          };
     return {
       path,
       row: id,
       modified: slot.updatedAt ?? 0,
       stamp: JSON.stringify(slot),
       describe() {
-        const [header] = events({ partial: false }, 1);
+        const [header] = load(1).rows;
         if (!header) throw new Skip("empty");
-        return describe({ ...header, id }, slot, program);
+        return describe({ ...unpack(header, { partial: false }), id }, slot, program);
       },
-      read: () => read((damage) => events(damage, -1), leaves.get(id)),
+      read() {
+        const { rows, leaf } = load(-1);
+        return read((damage) => rows.map((row) => unpack(row, damage)), leaf);
+      },
     };
   });
 }
@@ -77,10 +89,29 @@ function inDatabase(path: string, program: string[]): Stored[] {
 /** The last event of each live branch, which after a rewind is not the last one written. An index that lags is ignored. */
 function liveLeaves(path: string): Map<unknown, unknown> {
   const table = "session_transcript_index_state";
-  if (select(path, "SELECT 1 FROM sqlite_master WHERE name = ?", table).length === 0) return new Map();
+  if (!hasTable(path, table)) return new Map();
   const last = `SELECT max(seq) FROM transcript_events WHERE session_id = ${table}.session_id`;
   const states = select(path, `SELECT * FROM ${table} WHERE NOT needs_rebuild AND indexed_seq >= (${last})`);
   return new Map(states.map((state) => [state.session_id, state.leaf_event_id]));
+}
+
+/** The rows of an idle transcript move to zstd archives of JSON lines, each in the database or in a file beside it. */
+function thaw(path: string, id: string): { rows: Fields[]; leaf: unknown } {
+  const partsIn = (table: string, order: string): Fields[] =>
+    hasTable(path, table) ? select(path, `SELECT * FROM ${table} WHERE session_id = ? ORDER BY ${order}`, id) : [];
+  const chunks = partsIn(ARCHIVE_CHUNKS, "chunk_index");
+  let bytesLeft = MOST_BYTES;
+  const lines = (chunks.length > 0 ? chunks : partsIn(ARCHIVES, "session_id")).flatMap((part) => {
+    const file = join(path, "../../sessions/cold", basename(string(part.archive_name)));
+    const packed = (part.archive_blob as Uint8Array | null) ?? readFileSync(file);
+    const bytes = zstdDecompressSync(packed, { maxOutputLength: bytesLeft });
+    bytesLeft -= bytes.length;
+    return bytes.toString().split("\n").map(parseJson).map(fields);
+  });
+  const rowsOf = (kind: string): Fields[] => lines.filter((line) => line.kind === kind).map(({ row }) => fields(row));
+  const [rows, index] = [rowsOf("event"), rowsOf("index").at(-1)];
+  const isCurrent = index && !index.needs_rebuild && index.indexed_seq === rows.at(-1)?.seq;
+  return { rows, leaf: isCurrent ? index.leaf_event_id : undefined };
 }
 
 function unpack({ event_json: json, event_zstd: packed }: Fields, damage: Damage): Fields {

@@ -31,6 +31,10 @@ function open(path: string): DatabaseSync {
   return database;
 }
 
+export function hasTable(path: string, table: string): boolean {
+  return select(path, "SELECT 1 FROM sqlite_master WHERE name = ?", table).length > 0;
+}
+
 /** Schemas drift, so callers select `*` where they can and take the columns that are there. */
 export function select(path: string, sql: string, ...values: string[]): Fields[] {
   return (opened.get(path) ?? open(path)).prepare(sql).all(...values);
