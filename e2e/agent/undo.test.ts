@@ -126,6 +126,24 @@ test("what changes during a command that does not name it has an uncertain autho
   );
 });
 
+test("what a background job changes is recorded when it ends, apart from the session's edits", async ({
+  box,
+  model,
+  agent,
+}) => {
+  repositoryIn(box, { "a.txt": "one\n", "b.txt": "one\n" });
+  const [one, read] = [await worker(box, model, agent.client), reader(box)];
+  const command = "until [ -e ~/go ]; do sleep 0.02; done; rm b.txt";
+  await one.does("Go", call("Bash", { command, run_in_background: true }), edit("a.txt", "one", "two"));
+  box.write({ go: "" }, box.home);
+  await expect
+    .poll(async () => brief(await one.files()), { timeout: 20_000 })
+    .toEqual(["a.txt modified", "b.txt deleted uncertain"]);
+  const [, deleted] = await one.files();
+  await one.ask("changes/undo", { paths: [deleted.path], despiteDoubt: [deleted] });
+  expect([read("a.txt"), read("b.txt")]).toEqual(["two\n", "one\n"]);
+});
+
 test("renamed, deleted, binary, ignored, linked, nested and huge files are each shown and undone", async ({
   box,
   model,

@@ -4,7 +4,7 @@ import type { Lease } from "../extensions/servers/lease.ts";
 import type { Access, Policy } from "../permissions/types.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Target } from "../settings/types.ts";
-import type { Tool } from "../tools/tool.ts";
+import type { Tool, ToolResult } from "../tools/tool.ts";
 import type { Workbench } from "../tools/workbench.ts";
 import type { Context } from "../transcripts/context.ts";
 import type { Entry } from "../transcripts/entries.ts";
@@ -54,7 +54,7 @@ export interface Turn {
   /** Resolves when the entry is on disk. */
   record(entry: Entry): Promise<void>;
   /** Runs a call, and records what it does to files. */
-  track<T>(access: Access, run: () => Promise<T>): Promise<T>;
+  track<T extends ToolResult>(access: Access, run: () => Promise<T>): Promise<T>;
   report(patch: Partial<Pick<SessionState, "activity" | "retry">>): void;
   /** Projects open and close while a turn runs. */
   editor(): Editor | undefined;

@@ -19,6 +19,7 @@ import type { Lease } from "../extensions/servers/lease.ts";
 import type { Access, Policy } from "../permissions/types.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Target } from "../settings/types.ts";
+import type { ToolResult } from "../tools/tool.ts";
 import type { Workbench } from "../tools/workbench.ts";
 import { attachmentPath } from "../transcripts/attachments.ts";
 import { type Context, extendContext } from "../transcripts/context.ts";
@@ -240,7 +241,7 @@ export class LiveTurn implements Turn {
 
   report: Turn["report"] = (patch) => this.session.runner.report(patch);
 
-  async track<T>(access: Access, run: () => Promise<T>): Promise<T> {
+  async track<T extends ToolResult>(access: Access, run: () => Promise<T>): Promise<T> {
     return access.kind === "read" || access.kind === "none"
       ? run()
       : (await recorderOf(this.session)).track(this, access, run);

@@ -6,7 +6,7 @@ import type { Tool, ToolContext, ToolResult } from "./tool.ts";
 import type { Workbench } from "./workbench.ts";
 
 const DEFAULT_TIMEOUT = 120_000;
-const LONGEST_TIMEOUT = 600_000;
+export const LONGEST_TIMEOUT = 600_000;
 
 const paragraphs = (...parts: string[]): string => parts.filter(Boolean).join("\n\n");
 

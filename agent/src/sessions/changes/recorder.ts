@@ -8,6 +8,8 @@ import { entryAt, isWithin, realPath } from "../../permissions/paths.ts";
 import type { Writes } from "../../permissions/shell/writes.ts";
 import type { Access } from "../../permissions/types.ts";
 import { unlessAborted } from "../../system/abort.ts";
+import { LONGEST_TIMEOUT } from "../../tools/bash.ts";
+import type { ToolResult } from "../../tools/tool.ts";
 import type { Change } from "../../transcripts/changes.ts";
 import { stampNow } from "../../transcripts/entries.ts";
 import { store } from "./versions.ts";
@@ -20,7 +22,10 @@ const MOST_FILES = 5000;
 const MOST_NAMED = 200;
 
 /** For each call that is running in this process, the files that other calls have set out to write meanwhile. */
-const running = new Set<{ own: string[]; others: Set<string> }>();
+const running = new Set<{ own: string[]; others: Set<string>; gathered: Promise<void> }>();
+
+/** For each background job that is being followed, the files whose changes have been recorded since it began. */
+const jobs = new Set<Set<string>>();
 
 /** Sessions in one folder share its snapshots, so one warm-up serves them all. */
 const warmedUp = new Set<string>();
@@ -40,21 +45,25 @@ export class Recorder {
       .catch(() => {});
   }
 
-  async track<T>(turn: Turn, access: Access, run: () => Promise<T>): Promise<T> {
+  async track<T extends ToolResult>(turn: Turn, access: Access, run: () => Promise<T>): Promise<T> {
     const command = access.kind === "command" ? access.command : undefined;
     const writes = await writesOf(access, turn);
     if (!writes) return run();
     const start = command === undefined ? undefined : await unlessAborted(turn.signal, this.snapshot(turn));
     const named = new Map(writes.files.slice(0, MOST_NAMED).map((path) => [path, readContent(path)]));
-    const call = { own: writes.files, others: new Set([...running].flatMap(({ own }) => own)) };
+    const { promise: gathered, resolve } = Promise.withResolvers<void>();
+    const call = { own: writes.files, others: new Set([...running].flatMap(({ own }) => own)), gathered };
     for (const other of running) for (const path of call.own) other.others.add(path);
     running.add(call);
     const began = Date.now();
     let brief = true;
+    let jobId: string | undefined;
     try {
-      return await run().finally(() => {
+      const result = await run().finally(() => {
         brief = Date.now() - began < BRIEF_MS;
       });
+      jobId = result.detail?.jobId;
+      return result;
     } finally {
       const direct = [...named].map(([path, before]) => ({ path, before, after: readContent(path) }));
       const isOwn = (path: string): boolean =>
@@ -63,11 +72,38 @@ export class Recorder {
         (writes.files.includes(path) || writes.folders.some((folder) => isWithin(folder, path)));
       const changes = new Changes((path) => (command === undefined || isOwn(path) ? undefined : command.slice(0, 200)));
       // The call has run, and its result must reach the model even if it cannot be undone.
-      await this.gather(turn, changes, direct, start, start && (await this.snapshot(turn)))
+      const end = start && (await this.snapshot(turn));
+      await this.gather(turn, changes, direct, start, end)
         .catch((error) => this.complain(turn, error))
-        .finally(() => running.delete(call));
+        .finally(() => {
+          running.delete(call);
+          resolve();
+        });
       if (command !== undefined) doubtArrivals(changes.files, began, command);
       await changes.record(turn);
+      // The session may have been closed or deleted by the time that there is something to record.
+      if (jobId && end) this.follow(turn, jobId, end).catch(() => {});
+    }
+  }
+
+  /** A job that is stopped or runs on is a server or a watcher, and what changed in its time is mostly the user's. */
+  private async follow(turn: Turn, jobId: string, start: Snapshot): Promise<void> {
+    const job = turn.workbench.job(jobId);
+    const recorded = new Set<string>();
+    jobs.add(recorded);
+    try {
+      const { outcome } = await unlessAborted(AbortSignal.timeout(LONGEST_TIMEOUT), job.ended);
+      const end = outcome === "interrupted" ? undefined : await this.snapshot(turn);
+      // A call that is still running will record some of the same changes.
+      await Promise.all([...running].map(({ gathered }) => gathered));
+      const changes = new Changes(
+        () => job.line.slice(0, 200),
+        (path) => !recorded.has(path),
+      );
+      await this.gather(turn, changes, [], start, end).catch((error) => this.complain(turn, error));
+      await changes.record(turn);
+    } finally {
+      jobs.delete(recorded);
     }
   }
 
@@ -171,10 +207,14 @@ class Changes {
   readonly files: Change[] = [];
   readonly huge: string[] = [];
 
-  constructor(private readonly doubt: (path: string) => string | undefined) {}
+  constructor(
+    private readonly doubt: (path: string) => string | undefined,
+    private readonly wanted: (path: string) => boolean = () => true,
+  ) {}
 
   async add({ path, before, after }: Difference): Promise<void> {
-    if (sameContent(before, after)) return;
+    if (sameContent(before, after) || !this.wanted(path)) return;
+    for (const recorded of jobs) recorded.add(path);
     if (this.files.length >= MOST_FILES) throw new Error(`one command changed more than ${MOST_FILES} files.`);
     this.files.push({ path, before: store(before), after: store(after), uncertain: this.doubt(path) });
     await breathe();
