@@ -62,7 +62,7 @@ test("a wrong key says what to change, a model can be typed, and the provider re
   await app.button("Test connection").click();
   await expect(page.getByText("It works.")).toBeVisible();
   expect(guarded.requests.at(-1)).toMatchObject({ api: "anthropic", body: { model: "unlisted" } });
-  await app.button("Save").click();
+  await page.getByRole("combobox", { name: "Model" }).press("Enter");
 
   await app.button("Model: unlisted · Gateway").click();
   await app.button("Models and providers…").click();

@@ -140,11 +140,16 @@ test("the work is committed, merged or applied, and a dirty checkout stops that"
   const git = repositoryIn(box, { "a.txt": "one\n" });
   await app.open();
   await turn(app, model, "Work", edit("a.txt", "one", "two"));
+  box.write({ "a.txt": "mine\n" });
   await fromWorktreeMenu(app, "Merge into main…");
-  await inDialog(app, "Merge").click();
+  await expect(dialog(app)).toContainText("1 uncommitted file in the worktree will be committed first.");
+  await inDialog(app, "Commit and merge").click();
   await expect(dialog(app).getByRole("alert")).toContainText("There are uncommitted changes");
+  await expect(inDialog(app, "Merge")).toBeEnabled();
   await expectAccessible(app);
   await inDialog(app, "Cancel").click();
+  git("checkout", "a.txt");
+  box.write({ "b.txt": "new\n" }, worktrees(git)[1]);
   await fromWorktreeMenu(app, "Commit…");
   await expect(page.getByLabel("Commit message")).toBeFocused();
   await page.keyboard.type("Count to two\n");
@@ -163,6 +168,39 @@ test("the work is committed, merged or applied, and a dirty checkout stops that"
   await expectAccessible(app);
   await page.getByRole("menuitem", { name: "Copy the path" }).press("Enter");
   await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).toBe(worktrees(git)[1]);
+});
+
+test("by keyboard alone, a new chat's commands make no worktree, and its work is merged", async ({
+  app,
+  box,
+  model,
+  page,
+}) => {
+  const git = repositoryIn(box, { "a.txt": "one\n" });
+  await app.open();
+  await app.composer.fill("/c");
+  await expect(page.getByRole("option")).toHaveText([/^\/config/]);
+  for (const command of ["/clear", "/model scripted-1", "/compact"]) {
+    await app.composer.fill(command);
+    await page.keyboard.press("Enter");
+    await expect(app.composer).toHaveValue("");
+  }
+  await expect(page.getByText("nothing to compact")).toBeVisible();
+  await turn(app, model, "Work", edit("a.txt", "one", "two"));
+  expect(worktrees(git)).toHaveLength(2);
+
+  const menu = page.getByRole("button", { name: /^Worktree:/ });
+  await expect(menu).toBeVisible();
+  await app.composer.press("Alt+m");
+  await expect(menu).toBeFocused();
+  await page.keyboard.press("Enter");
+  await page.getByRole("menuitem", { name: "Merge into main…" }).press("Enter");
+  await expect(page.getByLabel("Commit message")).toBeFocused();
+  await page.keyboard.type("Count to two\n");
+  await expect(page.getByText("Merged into main.")).toBeVisible();
+  expect([git("log", "-1", "--format=%s"), read(box.project, "a.txt")]).toEqual(["Count to two", "two\n"]);
+  await menu.press("Alt+m");
+  await expect(app.composer).toBeFocused();
 });
 
 test("deleting lists what would go, and can be undone at once or later", async ({ app, box, model, page }) => {

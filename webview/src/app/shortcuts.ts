@@ -24,6 +24,7 @@ const letters: Record<string, (shift: boolean) => void> = {
   K: focusSearch,
   H: openHistory,
   B: toggleBoard,
+  M: toggleHeaderFocus,
   O: (shift) => focusOtherPane(shift ? -1 : 1),
   Q: () => closeChat(store.get(openChatAtom)),
 };
@@ -32,8 +33,6 @@ const letters: Record<string, (shift: boolean) => void> = {
 export function listenForShortcuts(): void {
   const handleKey = (event: KeyboardEvent): void => {
     if (!event.altKey || event.isComposing || document.querySelector("dialog[open], .xterm:focus-within")) return;
-    // In a find bar, as in the IDE's, W is the switch for whole words.
-    if (event.code === "KeyW" && document.querySelector(".find:focus-within")) return;
     const action = actionFor(event);
     if (!action) return;
     event.preventDefault();
@@ -55,4 +54,11 @@ function focusOtherPane(step: number): void {
   const panes = store.get(panesAtom);
   const pane = panes.at((panes.indexOf(store.get(focusedPaneAtom)) + step) % panes.length);
   if (pane) openChat(pane.address);
+}
+
+/** Tab leads from the composer to the header only through every row of the conversation. */
+function toggleHeaderFocus(): void {
+  const pane = document.querySelector('.pane[data-focused="true"]');
+  const inHeader = pane?.querySelector(".chat-header:focus-within");
+  pane?.querySelector<HTMLElement>(inHeader ? ".composer textarea" : ".chat-header > h1 ~ button")?.focus();
 }

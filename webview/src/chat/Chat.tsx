@@ -30,6 +30,7 @@ import type { TranscriptHandle } from "../transcript/Transcript.tsx";
 import { Button } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { Loading, Opening } from "../ui/Loading.tsx";
+import { beforeSession } from "./before-session.ts";
 import { ChatHeader } from "./ChatHeader.tsx";
 import { useMessages } from "./messages.ts";
 import { switchHost } from "./new-chat.ts";
@@ -73,7 +74,7 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
   ]);
   const send = (steer: boolean): void => {
     const text = store.get(draft.typedAtom).text.trim();
-    const command = viewCommands.get(text) ?? settingsCommands.get(text);
+    const command = viewCommands.get(text) ?? settingsCommands.get(text) ?? beforeSession(chat, text);
     if (command) {
       draft.edit((typed) => ({ ...typed, text: "" }));
       command();

@@ -62,7 +62,7 @@ export const useMessages = defineMessages({
       "/mcp": "查看 MCP 服务器",
       "/plugins": "管理插件",
       "/reload-plugins": "让插件变更在此会话生效",
-      "/memory": "查看和编辑代理的记忆",
+      "/memory": "查看和编辑智能体的记忆",
     },
   },
 });

@@ -8,6 +8,8 @@ import { type CommandScope, type SlashCommand, useCommands } from "./useCommands
 
 const MOST_MODELS = 50;
 const MOST_COMMANDS = 200;
+/** In a new chat these have nothing to work on. */
+const SESSION_COMMANDS = ["/compact", "/clear", "/rewind", "/reload-plugins"];
 
 interface Context extends CommandScope {
   providers: Provider[];
@@ -54,6 +56,7 @@ export function useSuggestions({
     // Once the name is whole, Enter has to send.
     if (known.some(({ name }) => name.toLowerCase() === typed)) return [];
     return known
+      .filter(({ name }) => sessionId !== null || !SESSION_COMMANDS.includes(name))
       .filter(({ name }) => name.toLowerCase().startsWith(typed) || name.toLowerCase().includes(`:${typed.slice(1)}`))
       .slice(0, MOST_COMMANDS)
       .map(({ name, description }) => ({

@@ -1,6 +1,6 @@
 import { apis, type Provider, type ProviderDraft, presets, type Setup } from "@wavedeck/protocol";
 import { useSetAtom } from "jotai";
-import { type ReactNode, type SyntheticEvent, useId, useState } from "react";
+import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useId, useState } from "react";
 import { formatTokens } from "../i18n/format.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import { useActions } from "../rpc/hooks.ts";
@@ -61,6 +61,14 @@ export function ProviderForm({ host, setup, initial, onBack, onSaved }: Provider
       onSaved?.();
     });
 
+  const saveOnEnter = (event: KeyboardEvent): void => {
+    if (event.key !== "Enter" || event.repeat || event.nativeEvent.isComposing || !ready) return;
+    // What is typed may be only the start of a listed name.
+    if (filter && options.options.length > 0) return;
+    event.preventDefault();
+    save();
+  };
+
   // Once a model is chosen the whole list shows again, so that choosing another takes no deleting.
   const filter = models.some(({ id }) => id === model) ? "" : model.toLowerCase();
   const options = useOptions(
@@ -93,6 +101,7 @@ export function ProviderForm({ host, setup, initial, onBack, onSaved }: Provider
             placeholder={t.modelPlaceholder}
             value={typedModel}
             onChange={(event) => setTypedModel(event.target.value)}
+            onKeyDown={(event) => options.handleKey(event) || saveOnEnter(event)}
           />
           <Button type="submit" icon={pending === "find" ? "spinner" : "search"} disabled={!provider.baseURL}>
             {t.findModels}

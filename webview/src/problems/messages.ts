@@ -126,7 +126,7 @@ export const useProblemTexts = defineMessages<Record<ProblemCode, [headline: str
     stopped: ["已停止", "你结束了本轮。"],
     interrupted: ["已中断", "智能体在本轮进行中退出了。"],
     git: ["Git 未能完成操作", "未做任何更改，原因见下方。"],
-    conflict: ["改动存在冲突", "未做任何更改。可以让代理先把基线分支合并到 worktree。"],
+    conflict: ["改动存在冲突", "未做任何更改。可以让智能体先把基线分支合并到 worktree。"],
     dirty: ["存在未提交的改动", "未做任何更改。请先提交或暂存（stash），然后重试。"],
     setupFailed: ["worktree 初始化失败", "你的消息仍在队列中。排除问题后即可发送。"],
     unrecorded: ["部分改动无法撤销", "改动已生效，但未能记录。"],

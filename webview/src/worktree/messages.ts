@@ -10,6 +10,8 @@ export const useMessages = defineMessages({
     copyPath: "Copy the path",
     pathCopied: "The worktree’s path was copied.",
     commitMessage: "Commit message",
+    committedFirst: (count: number) => `${plural(count, "uncommitted file")} in the worktree will be committed first.`,
+    commitAndMerge: "Commit and merge",
     finish: {
       commit: {
         title: "Commit in the worktree",
@@ -20,7 +22,7 @@ export const useMessages = defineMessages({
       merge: {
         title: "Merge the worktree",
         explain: (branch: string, base: string) =>
-          `Merges the commits of ${branch} into ${base}. A conflict or uncommitted changes stop it, with nothing changed.`,
+          `Merges the commits of ${branch} into ${base}. A conflict, or uncommitted changes on ${base}, leave ${base} as it is.`,
         confirm: "Merge",
         done: (base: string) => `Merged into ${base}.`,
       },
@@ -62,6 +64,8 @@ export const useMessages = defineMessages({
     copyPath: "复制路径",
     pathCopied: "已复制 worktree 的路径。",
     commitMessage: "提交信息",
+    committedFirst: (count) => `将先提交 worktree 中的 ${count} 个未提交文件。`,
+    commitAndMerge: "提交并合并",
     finish: {
       commit: {
         title: "在 worktree 中提交",
@@ -71,7 +75,8 @@ export const useMessages = defineMessages({
       },
       merge: {
         title: "合并 worktree",
-        explain: (branch, base) => `将 ${branch} 的提交合并到 ${base}。遇到冲突或未提交的改动会停止，不做任何更改。`,
+        explain: (branch, base) =>
+          `将 ${branch} 的提交合并到 ${base}。遇到冲突，或 ${base} 上有未提交的改动时，${base} 保持不变。`,
         confirm: "合并",
         done: (base) => `已合并到 ${base}。`,
       },
