@@ -66,20 +66,25 @@ test("published diagnostics count, and a dead or silent server fails no edit", a
     connection.onRequest("initialize", () => ({ capabilities: {} }));
     connection.onNotification("textDocument/didOpen", ({ textDocument: { uri } }) => {
       const range = { start: { line: 0 } };
-      const diagnostics = [{ range, severity: 2, message: "Too plain" }, { range, severity: 4, message: "A hint" }];
+      const diagnostics = uri.includes("clean") ? [] : [{ range, severity: 2, message: "Too plain" }, { range, severity: 4, message: "A hint" }];
       connection.sendNotification("textDocument/publishDiagnostics", { uri, diagnostics });
     });
     connection.listen();`;
   const ran = await setUp(
     { box, model, chat },
     {
-      publishing: server(".a", publishing),
+      publishing: server(".a", publishing, 3_600_000),
       dead: server(".b", 'console.error("No licence"); process.exit(2)'),
       silent: server(".c", "setInterval(() => {}, 1000)", 20),
     },
   );
   const write = (file_path) => ran("Write", { file_path, content: "text\n" });
   expect(await write("x.a")).toMatch(/in this file:\nline 1, warning: Too plain$/);
+  // Like TypeScript's older server, it does not repeat that a file is clean.
+  await write("clean.a");
+  expect(await ran("Edit", { file_path: "clean.a", old_string: "text", new_string: "more" })).toMatch(
+    /^Edited [^\n]+$/,
+  );
   for (const file of ["x.b", "x.c"]) expect(await write(file)).toMatch(/^Created [^\n]+$/);
   const symbols = () => ran("LSP", { operation: "documentSymbol", filePath: "x.b" });
   expect(await symbols()).toMatch(/It exited with code 2\.\nNo licence$/);

@@ -318,8 +318,10 @@ test("an HTTP server's login is stored privately, renewed, and sent nowhere else
   expect(await echo("renewed")).toBe("Echo: renewed");
   expect(issued).toHaveLength(4);
   model.script(call("mcp__web__trigger-long-running-operation", { duration: 600, steps: 1 }));
+  const before = resource.requests.length;
   await chat.send("Long");
   await chat.until(() => chat.items.at(-1).status === "running");
+  await eventually(() => expect(resource.requests.length).toBeGreaterThan(before));
   await reference.restart();
   await chat.until(() => chat.items.findLast(({ type }) => type === "tool").status === "failed");
   await chat.idle();

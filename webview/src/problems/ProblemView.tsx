@@ -37,9 +37,11 @@ export function ProblemView({
 }: ProblemViewProps): ReactNode {
   const t = useMessages();
   const [headline, advice] = useProblemTexts()[problem.code];
+  // The turn goes on without the server.
+  const mild = problem.code === "mcp";
   return (
-    <div className="problem" role={past ? undefined : "alert"}>
-      <Icon name="error" className="danger" />
+    <div className={mild ? "problem problem-mild" : "problem"} role={past ? undefined : "alert"}>
+      {mild ? <Icon name="warning" className="warning" /> : <Icon name="error" className="danger" />}
       <div className="grow">
         <strong>{headline}</strong>
         <p>{advice}</p>

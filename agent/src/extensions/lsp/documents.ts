@@ -10,12 +10,19 @@ import type { Link } from "./link.ts";
 const MOST_OPEN = 30;
 /** Servers often publish a quick first result, and the full one right after it. */
 const SETTLE_MS = 300;
+/** Some publish nothing for a file that stays clean. Silence counts as that after this, or twice their usual delay. */
+const QUIET_MS = 1000;
+/** A later result answers something else than the change. */
+const LONGEST_DELAY_MS = 10_000;
 
 interface Open {
   version: number;
   text: string;
   /** What the server has published for this version. */
   diagnostics?: Diagnostic[];
+  /** The last that it published, for any version, was nothing. */
+  clean?: boolean;
+  changedAt?: number;
 }
 
 export async function sourceOf(path: string): Promise<string> {
@@ -41,13 +48,18 @@ export class Documents {
   private readonly open = new Map<string, Open>();
   private readonly published = new EventEmitter().setMaxListeners(0);
   private readonly inOrder = serial();
+  /** From the last change that it answered to that answer. */
+  private delay = 0;
 
   constructor(private readonly link: Link) {
     link.connection.onNotification("textDocument/publishDiagnostics", (params: PublishDiagnosticsParams) => {
       const path = pathOf(params.uri) ?? "";
       const open = this.open.get(path);
       if (!open || (params.version ?? open.version) !== open.version) return;
+      const delay = performance.now() - (open.changedAt ?? -Infinity);
+      if (!open.diagnostics && delay < LONGEST_DELAY_MS) this.delay = delay;
       open.diagnostics = params.diagnostics;
+      open.clean = params.diagnostics.length === 0;
       this.published.emit(path);
     });
   }
@@ -70,20 +82,25 @@ export class Documents {
     });
   }
 
+  /** Rejects if the server says nothing in time. */
   async diagnostics(path: string, ms: number, signal: AbortSignal): Promise<Diagnostic[]> {
     if (this.link.offers.diagnosticProvider) {
       const params = { textDocument: { uri: uriOf(path) } };
       const report = await this.link.request<DocumentDiagnosticReport>("textDocument/diagnostic", params, ms, signal);
       return "items" in report ? report.items : [];
     }
-    if (!this.open.get(path)?.diagnostics) await once(this.published, path, { signal });
+    const open = this.open.get(path);
+    if (!open?.diagnostics) {
+      const quiet = open?.clean ? [AbortSignal.timeout(Math.ceil(Math.max(QUIET_MS, 2 * this.delay)))] : [];
+      await once(this.published, path, { signal: AbortSignal.any([signal, ...quiet]) });
+    }
     await sleep(SETTLE_MS, undefined, { signal }).catch(() => {});
     return this.open.get(path)?.diagnostics ?? [];
   }
 
   private update(path: string, open: Open, text: string): void {
     if (text === open.text) return;
-    Object.assign(open, { version: open.version + 1, text, diagnostics: undefined });
+    Object.assign(open, { version: open.version + 1, text, diagnostics: undefined, changedAt: performance.now() });
     const uri = uriOf(path);
     const textDocument = { uri, version: open.version };
     this.link.notify("textDocument/didChange", { textDocument, contentChanges: [{ text }] });

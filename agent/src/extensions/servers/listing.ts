@@ -1,3 +1,4 @@
+import { isAbsolute } from "node:path";
 import type { ServerEntry } from "@wavedeck/protocol";
 import { settingsPaths } from "../../settings/file.ts";
 import type { Entry } from "../../settings/interpret.ts";
@@ -15,7 +16,9 @@ import { type Declared, mayEnter } from "./declared.ts";
 
 export const idOf = ({ entry, plugin }: Declared<unknown>): string => `${plugin?.name ?? ""}/${entry.key}`;
 
-const fileOf = ({ source }: Entry): string | undefined => source?.replace(/, line \d+$/, "");
+/** An entry that a marketplace's listing holds has no file that could be opened. */
+const fileOf = ({ source = "" }: Entry): string | undefined =>
+  isAbsolute(source) ? source.replace(/, line \d+$/, "") : undefined;
 
 const joined = (settings: Settings, ...problems: (string | false | undefined)[]): string | undefined =>
   settings.secrets.mask(problems.filter(Boolean).join("\n")) || undefined;
@@ -39,7 +42,7 @@ function described(server: Declared<McpServer | LspServer>, settings: Settings):
 export function disabledEntry(server: Declared<McpServer>, settings: Settings): ServerEntry {
   const { user, local } = settingsPaths(settings.cwd);
   const isSwitch = (entry: Entry): boolean =>
-    entry.key === "disabledMcpServers" && [user, local].includes(fileOf(entry));
+    entry.key === "disabledMcpServers" && [user, local].includes(fileOf(entry) ?? "");
   const holder = switchedOffBy(server, settings).find((entry) => !isSwitch(entry));
   const heldOff = holder && { key: holder === server.entry ? "disabled" : holder.key, path: fileOf(holder) };
   return { ...described(server, settings), status: "disabled", heldOff };
