@@ -5,9 +5,9 @@ import { type Env, type Running, repositoryRoot, type Sandbox } from "../harness
 import { type Beside, stated } from "./report.ts";
 
 const PACKAGES = [
-  "@openai/codex@0.177.4",
-  "@anthropic-ai/claude-code@2.1.359",
-  "@anthropic-ai/claude-agent-sdk@0.3.359",
+  "@openai/codex@0.182.0",
+  "@anthropic-ai/claude-code@2.1.361",
+  "@anthropic-ai/claude-agent-sdk@0.3.361",
 ];
 export const peersFolder = join(repositoryRoot, ".cache/peers");
 
