@@ -71,6 +71,20 @@ const usedSchemasOnly: Plugin = {
   },
 };
 
+/** The ACP and MCP libraries use nearly all of zod. With a copy of their own, every start loads only what we use. */
+const theirOwnZod: Plugin = {
+  name: "their-own-zod",
+  resolveId: {
+    filter: { id: /^(zod|\.)/ },
+    async handler(source, importer = "") {
+      const theirs = importer.endsWith("?whole") || /node_modules[\\/](?!zod[\\/])/.test(importer);
+      const found = theirs ? await this.resolve(source, importer) : null;
+      return found && /node_modules[\\/]zod[\\/]/.test(found.id) ? { ...found, id: `${found.id}?whole` } : found;
+    },
+  },
+  load: { filter: { id: /\?whole$/ }, handler: (id) => readFileSync(id.replace(/\?whole$/, ""), "utf8") },
+};
+
 /** vscode-jsonrpc and commander load these for functions that we never call, which costs 3 MiB at every start. */
 const builtinsOnUse: Plugin = {
   name: "builtins-on-use",
@@ -117,7 +131,7 @@ export default defineConfig({
   // jsonc-parser's UMD build cannot be bundled.
   resolve: { mainFields: ["module", "main"] },
   transform: { target: "node26" },
-  plugins: [usedSchemasOnly, builtinsOnUse, bytecode, declarations, selfContained, identity],
+  plugins: [usedSchemasOnly, theirOwnZod, builtinsOnUse, bytecode, declarations, selfContained, identity],
   output: {
     dir: dist,
     // Node starts a CommonJS program sooner than a module.
