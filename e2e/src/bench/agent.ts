@@ -83,6 +83,8 @@ export const manySessions: Suite = async ({ box, model, size, scale }) => {
     await sleep(500);
     const start = Date.now();
     await send();
+    // What a first message sets off in the background counts too.
+    await sleep(300);
     memory[name] = Math.max(memory[name], residentMiB(agent));
     await agent.kill();
     return (model.requests.at(-1)?.at ?? Number.NaN) - start;

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@wavedeck/protocol";
 import { medians } from "./measure.ts";
+import { aFrame, barePage, busyShare, eventToPainted, inBrowser } from "./page.ts";
 import { measured } from "./report.ts";
-import { barePage, busyShare, eventToPainted, inBrowser } from "./webview.ts";
 
 async function connect(url: string): Promise<Client> {
   const { host, search } = new URL(url);
@@ -51,7 +51,7 @@ export const liveBoard = inBrowser(async ({ box, model, size }, browser, url) =>
   const busy = await busyShare(page, sleep(4000));
   const work = `The board with ${size} live sessions`;
   return [
-    { work: `${work}: click to painted`, unit: "ms", ours: opened, floor: measured("a frame", 1000 / 60), goal: 75 },
+    { work: `${work}: click to painted`, unit: "ms", ours: opened, floor: aFrame, goal: 75 },
     { work: `${work}: main thread busy`, unit: "%", ours: busy, floor: measured("bare page", idle), goal: 25 },
   ];
 });

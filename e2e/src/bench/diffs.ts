@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { finished } from "../harness.ts";
 import { medians, quantile, timed } from "./measure.ts";
+import { composer, eventToPainted, inBrowser, paintedWhen } from "./page.ts";
 import { measured, type Row } from "./report.ts";
 import { sourceText } from "./source.ts";
-import { composer, eventToPainted, inBrowser, paintedWhen } from "./webview.ts";
 
 /** A rename that changes most lines of a file, so that the diff has `size` MB. */
 export const largeDiff = inBrowser(async ({ box, model, size }, browser, url) => {

@@ -3,9 +3,9 @@ import { finished } from "../harness.ts";
 import { gitIn } from "../repository.ts";
 import { Watcher } from "../watcher.ts";
 import { medians, quantile, timed, toolStep } from "./measure.ts";
+import { aFrame, composer, eventToPainted, inBrowser } from "./page.ts";
 import { figure, measured } from "./report.ts";
 import { sourcePath, sourceText } from "./source.ts";
-import { composer, eventToPainted, inBrowser } from "./webview.ts";
 
 const QUERIES = ["checkoutdialog", "pay/retry", "src/index.ts", "usrvw12"];
 
@@ -79,7 +79,7 @@ export const manyFiles = inBrowser(async ({ box, model, size }, browser, url) =>
       work: `${files}: later letters, p95`,
       unit: "ms",
       ours: quantile(keys, 0.95),
-      floor: measured("a frame", 1000 / 60),
+      floor: aFrame,
       goal: 50,
     },
     againstRipgrep("Grep for a rare word", ms.rare, ms.rareFloor),

@@ -3,9 +3,9 @@ import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { bareAgent } from "./floors.ts";
 import { medians, quantile, timed } from "./measure.ts";
+import { aFrame, barePage, composer, eventToPainted, inBrowser } from "./page.ts";
 import { figure, measured, type Row } from "./report.ts";
 import { sourceText } from "./source.ts";
-import { barePage, composer, eventToPainted, inBrowser } from "./webview.ts";
 
 const paste = (page: Page): Promise<number> =>
   eventToPainted(page, "keydown", 'document.querySelector("textarea").textLength > 0', () =>
@@ -73,6 +73,6 @@ export const largePaste = inBrowser(async ({ box, model, size }, browser, url) =
     row("a later key to frame", median(after.keys), "bare page", median(after.bareKeys), 50),
     row("saving the draft", ms.saved, "a flushed write", ms.written, 50),
     row("Enter to request", median(after.sent), "bare agent", ms.bareSent, 100),
-    row("Enter to painted", median(after.shown), "the paste in a bare page", ms.barePasted, 100),
+    row("Enter to painted", median(after.shown), aFrame.name, aFrame.value, 100),
   ];
 });

@@ -1,26 +1,14 @@
 import type { Browser } from "@playwright/test";
 import type { Sandbox } from "../harness.ts";
 import { storeShortSession } from "../short-sessions.ts";
-import { medians, quantile } from "./measure.ts";
-import { figure, measured } from "./report.ts";
+import { medians } from "./measure.ts";
+import { aFrame, clickToPainted, inBrowser, KEY_GAP_MS, paintedWhen, timeKeys } from "./page.ts";
+import { figure } from "./report.ts";
 import { storeSession } from "./transcripts.ts";
-import { clickToPainted, inBrowser, paintedWhen } from "./webview.ts";
 
-const FRAME_MS = 1000 / 60;
 const FOLDERS = 20;
 const VERBS = ["Fix", "Explain", "Refactor", "Test", "Speed up", "Review", "Document"];
 const THINGS = ["the retry loop", "cart totals", "login", "the parser", "its cache"];
-
-/** A key's work is its handling and the drawing of its frame, without the wait for the display's tick. */
-const TIME_KEYS = `window.keys = []; addEventListener("keydown", () => {
-  const start = performance.now();
-  let handled;
-  addEventListener("input", () => { handled = performance.now(); }, { once: true });
-  requestAnimationFrame(() => {
-    const frame = performance.now();
-    setTimeout(() => keys.push(performance.now() - start - Math.max(0, frame - (handled ?? frame))));
-  });
-}, true)`;
 
 export const sessionTree = inBrowser(async ({ box, size, scale }, browser, url) => {
   storeMany(box, size);
@@ -29,7 +17,7 @@ export const sessionTree = inBrowser(async ({ box, size, scale }, browser, url) 
   return [
     { work: `${sessions}: page load to first rows`, unit: "ms", ours: firstRows, goal: 1000 },
     { work: `${sessions}: page load to all rows`, unit: "ms", ours: all, goal: 1000 * scale },
-    { work: `${sessions}: filter by title, work per key, p95`, unit: "ms", ours: work, goal: FRAME_MS },
+    { work: `${sessions}: filter by title, work per key, p95`, unit: "ms", ours: work, goal: aFrame.value },
   ];
 });
 
@@ -55,12 +43,12 @@ async function measureTree(
   const [firstRows, all] = await page.evaluate<[number, number]>("window.listed");
 
   await page.getByRole("searchbox").focus();
-  await page.evaluate(TIME_KEYS);
-  for (const text of ["retry", "part 12", "explain the", "no such", "e cache", "Review log"]) {
-    await page.keyboard.type(text, { delay: 47 });
-    for (const _ of text) await page.keyboard.press("Backspace", { delay: 47 });
-  }
-  const work = quantile(await page.evaluate<number[]>("keys"), 0.95);
+  const { work } = await timeKeys(page, async () => {
+    for (const text of ["retry", "part 12", "explain the", "no such", "e cache", "Review log"]) {
+      await page.keyboard.type(text, { delay: KEY_GAP_MS });
+      for (const _ of text) await page.keyboard.press("Backspace", { delay: KEY_GAP_MS });
+    }
+  });
   await page.close();
   return { firstRows, all, work };
 }
@@ -88,7 +76,7 @@ export const switching = inBrowser(async ({ box, model }, browser, url) => {
       work: "Switch between 10 running sessions, click to painted",
       unit: "ms",
       ours,
-      floor: measured("a frame", FRAME_MS),
+      floor: aFrame,
       goal: 50,
     },
   ];
