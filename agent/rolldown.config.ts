@@ -6,7 +6,7 @@ import { Script } from "node:vm";
 import { defineConfig, type Plugin, RolldownMagicString } from "rolldown";
 import { Visitor } from "rolldown/utils";
 import { declarations } from "./declarations.ts";
-import { bytecodePath, chunkSource } from "./src/cli/chunk-source.ts";
+import { bytecodePath, chunkSource } from "./src/cli/chunks.ts";
 import type { Build } from "./src/remote/layout.ts";
 
 const dist = join(import.meta.dirname, "../dist");
@@ -30,7 +30,7 @@ const selfContained: Plugin = {
   },
 };
 
-/** Compiles every function ahead of time, for `cli/boot.ts`. It takes about a quarter off the time to start. */
+/** Compiles every function ahead of time, for `cli/chunks.ts`. It takes about a quarter off the time to start. */
 const bytecode: Plugin = {
   name: "bytecode",
   writeBundle(_, bundle) {
@@ -118,12 +118,25 @@ const identity: Plugin = {
   },
 };
 
-export default defineConfig({
+/**
+ * Left alone, the bundler cuts what a turn needs into 65 chunks, and each costs time to load. Each of these layers
+ * takes all that its modules import and no earlier one has taken.
+ */
+const layers = {
+  constants: /shared-protocol.src.(constants|problem)\.ts$/,
+  base: /(shared-protocol.src.(session|presets|providers|agents)|system.(folder|validate))\.ts$/,
+  settings: /src.settings.settings\.ts$/,
+  transcript: /src.transcripts.transcript\.ts$/,
+  session: /src.sessions.(session|settings-problems)\.ts$/,
+  turn: /src.sessions.turn\.ts$/,
+};
+
+const program = defineConfig({
   input: {
     wavedeck: "src/cli/boot.ts",
     main: "src/cli/main.ts",
     attach: "src/cli/attach.ts",
-    index: "src/index.ts",
+    library: "src/index.ts",
     "history-worker": "src/history/worker.ts",
     "page-worker": "src/tools/web/worker.ts",
   },
@@ -138,7 +151,17 @@ export default defineConfig({
     format: "cjs",
     dynamicImportInCjs: false,
     minify: true,
+    codeSplitting: { groups: Object.entries(layers).map(([name, test]) => ({ name, test })) },
     chunkFileNames: "[name].chunk.js",
     postBanner: ({ name, isEntry }) => (isEntry && name === "wavedeck" ? "#!/usr/bin/env node" : ""),
   },
 });
+
+/** Built apart, or it would share the loader with `wavedeck.js` as one more file to find at every start. */
+const libraryEntry = defineConfig({
+  input: { index: "src/cli/boot-library.ts" },
+  platform: "node",
+  output: { dir: dist, format: "cjs" },
+});
+
+export default [program, libraryEntry];

@@ -16,7 +16,7 @@ import {
 import * as z from "zod/mini";
 import { openHeadless, runTurn } from "./sessions/headless.ts";
 import type { Session } from "./sessions/session.ts";
-import { settingsWarnings } from "./sessions/setup.ts";
+import { settingsWarnings } from "./sessions/settings-problems.ts";
 import { Address, Count } from "./settings/definitions.ts";
 import { McpServer } from "./settings/shapes/servers.ts";
 import { serial } from "./system/serial.ts";

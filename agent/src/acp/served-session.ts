@@ -4,7 +4,7 @@ import { type Item, ProblemError, type SessionEvent, type SessionState } from "@
 import { isWarning, runTurn } from "../sessions/headless.ts";
 import { asksForHelp, offeredCommands } from "../sessions/help.ts";
 import { Session } from "../sessions/session.ts";
-import { settingsWarnings } from "../sessions/setup.ts";
+import { settingsWarnings } from "../sessions/settings-problems.ts";
 import { serial } from "../system/serial.ts";
 import type { Transcript } from "../transcripts/transcript.ts";
 import { Buffers } from "./buffers.ts";

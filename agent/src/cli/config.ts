@@ -1,5 +1,6 @@
 import { ProblemError, type SettingValue } from "@wavedeck/protocol";
-import { changeSettings, settingsWarnings } from "../sessions/setup.ts";
+import { settingsWarnings } from "../sessions/settings-problems.ts";
+import { changeSettings } from "../sessions/setup.ts";
 import { definitionOf } from "../settings/definitions.ts";
 import { type Key, keyAt, parseKey } from "../settings/keys.ts";
 import { rank, variables } from "../settings/resolver.ts";

@@ -3,7 +3,7 @@ import { rmSync } from "node:fs";
 import { promisify } from "node:util";
 import { agentOf, toProblem } from "@wavedeck/protocol";
 import { testConnection } from "../models/discover.ts";
-import { leftOut, settingsProblems } from "../sessions/setup.ts";
+import { leftOut, settingsProblems } from "../sessions/settings-problems.ts";
 import { userSettingsPath } from "../settings/file.ts";
 import { Settings } from "../settings/settings.ts";
 import { writePrivate } from "../system/files.ts";

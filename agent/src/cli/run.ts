@@ -2,7 +2,7 @@ import { text as readAll } from "node:stream/consumers";
 import { AGENTS_OWN_MODEL, agentProvider, type PermissionMode, ProblemError, toProblem } from "@wavedeck/protocol";
 import { openHeadless, runTurn } from "../sessions/headless.ts";
 import type { Session } from "../sessions/session.ts";
-import { settingsWarnings } from "../sessions/setup.ts";
+import { settingsWarnings } from "../sessions/settings-problems.ts";
 import type { TurnResult } from "../sessions/turn.ts";
 import { noUsage } from "../transcripts/state.ts";
 import { endRequested, exit, FAILED } from "./exit.ts";

@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
-import { readdir, stat } from "node:fs/promises";
+// Unlike an import of `node:fs/promises`, this loads it only on use.
+import { existsSync, promises } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Result } from "@wavedeck/protocol";
 import * as z from "zod/mini";
@@ -38,11 +38,11 @@ export function forgetFolder(path: string): string[] {
 
 export async function browseFolder(typed = "~"): Promise<Result<"folder/browse">> {
   const path = realFolder(typed);
-  const entries = await readdir(path, { withFileTypes: true }).catch((error) => {
+  const entries = await promises.readdir(path, { withFileTypes: true }).catch((error) => {
     throw storageError("read", path, error);
   });
   const leadsToFolder = (name: string): Promise<boolean> =>
-    stat(join(path, name)).then(
+    promises.stat(join(path, name)).then(
       (stats) => stats.isDirectory(),
       () => false,
     );

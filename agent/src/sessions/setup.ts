@@ -1,4 +1,4 @@
-import type { FileLayer, ModelInfo, Params, Problem, ProviderDraft, SettingChange, Setup } from "@wavedeck/protocol";
+import type { FileLayer, ModelInfo, Params, ProviderDraft, SettingChange, Setup } from "@wavedeck/protocol";
 import { ProblemError, toProblem } from "@wavedeck/protocol";
 import { ruleProblem } from "../permissions/rules.ts";
 import { readSettingsFile, userSettingsPath } from "../settings/file.ts";
@@ -8,29 +8,7 @@ import { type Connection, readSavedProviders, sameOrigin, storeProvider, withKno
 import { Settings } from "../settings/settings.ts";
 import { shown } from "../settings/shown.ts";
 import { MASK, Secrets } from "../system/secrets.ts";
-
-const isRule = (key: string): boolean => key === "permissions.allow" || key === "permissions.deny";
-
-/** What is wrong with the settings, for the user to read. */
-export function settingsProblems({ resolver, problems, secrets }: Settings): Problem[] {
-  const badRules = resolver.entries.flatMap(({ key, value, source }): Problem[] => {
-    const cause = isRule(key) && ruleProblem(String(value));
-    return cause ? [{ code: "settings", message: secrets.mask(`${source}: ${value}: ${cause}.`) }] : [];
-  });
-  return [...problems, ...badRules];
-}
-
-/** What waits for trust, for where no view can ask. */
-export function leftOut({ cwd, resolver }: Settings): Problem[] {
-  const keys = [...new Set(resolver.waiting.map(({ key }) => key))].join(", ");
-  const message = `These settings of ${cwd} are left out until you run \`wavedeck trust\` there: ${keys}.`;
-  return keys ? [{ code: "settings", message }] : [];
-}
-
-export const settingsWarnings = (settings: Settings): Problem[] => [
-  ...settingsProblems(settings),
-  ...leftOut(settings),
-];
+import { isRule, settingsProblems } from "./settings-problems.ts";
 
 export function setupOf(settings = new Settings()): Setup {
   const { secrets } = settings;

@@ -1,10 +1,9 @@
-import { join } from "node:path";
 import * as z from "zod/mini";
 import { readCache } from "../system/files.ts";
-import { waveHome } from "../system/paths.ts";
+import { fixedPath, waveHome } from "../system/paths.ts";
 import { managedSettingsPath } from "./file.ts";
 
-export const accountPath = (): string => join(waveHome(), "auth.json");
+export const accountPath = (): string => fixedPath(waveHome(), "auth.json");
 
 export const AccountUser = z.object({ id: z.union([z.string(), z.number()]), email: z.nullish(z.string()) });
 

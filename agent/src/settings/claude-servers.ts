@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
 import { toProblem } from "@wavedeck/protocol";
 import * as z from "zod/mini";
 import { readText } from "../system/files.ts";
+import { fixedPath } from "../system/paths.ts";
 import { validate } from "../system/validate.ts";
 import { definitions } from "./definitions.ts";
 import type { SettingsFile } from "./file.ts";
@@ -17,7 +17,7 @@ const names = z.nullish(z.array(z.string()));
 const Project = z.object({ mcpServers, disabledMcpServers: names, disabledMcpjsonServers: names });
 const State = z.object({ mcpServers, projects: z.nullish(z.record(z.string(), Project)) });
 
-export const claudeStatePath = (): string => join(process.env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json");
+export const claudeStatePath = (): string => fixedPath(process.env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json");
 
 let latest: { stamp: string; state: z.infer<typeof State>; fault?: string } | undefined;
 

@@ -1,6 +1,5 @@
-import { join } from "node:path";
 import type { FileLayer } from "@wavedeck/protocol";
-import { claudeHome, waveHome } from "../system/paths.ts";
+import { claudeHome, fixedPath, waveHome } from "../system/paths.ts";
 import { settingsPaths } from "./file.ts";
 import type { Part } from "./interpret.ts";
 
@@ -14,7 +13,7 @@ export interface Companion extends Part {
 export function companionsOf(cwd?: string): Companion[] {
   const { project, local } = settingsPaths(cwd);
   const claudeSettings = (layer: FileLayer, folder: string, name: string): Companion => ({
-    path: join(folder, name),
+    path: fixedPath(folder, name),
     layer,
     group: "hooks",
     also: {
@@ -28,14 +27,14 @@ export function companionsOf(cwd?: string): Companion[] {
   });
   const user: Companion[] = [
     claudeSettings("user", claudeHome(), "settings.json"),
-    { path: join(waveHome(), "mcp.json"), layer: "user", group: "mcpServers", bare: true },
+    { path: fixedPath(waveHome(), "mcp.json"), layer: "user", group: "mcpServers", bare: true },
   ];
   if (cwd === undefined) return user;
   return [
     ...user,
-    ...(project ? [claudeSettings("project", join(cwd, ".claude"), "settings.json")] : []),
-    { path: join(cwd, ".mcp.json"), layer: "project", group: "mcpServers", bare: true },
-    { path: join(cwd, ".lsp.json"), layer: "project", group: "lspServers", bare: true },
-    ...(local ? [claudeSettings("local", join(cwd, ".claude"), "settings.local.json")] : []),
+    ...(project ? [claudeSettings("project", fixedPath(cwd, ".claude"), "settings.json")] : []),
+    { path: fixedPath(cwd, ".mcp.json"), layer: "project", group: "mcpServers", bare: true },
+    { path: fixedPath(cwd, ".lsp.json"), layer: "project", group: "lspServers", bare: true },
+    ...(local ? [claudeSettings("local", fixedPath(cwd, ".claude"), "settings.local.json")] : []),
   ];
 }

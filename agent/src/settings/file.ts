@@ -1,20 +1,19 @@
 import { lstatSync, realpathSync, type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
 import { type FileLayer, type Problem, ProblemError, type SettingsLayer, toProblem } from "@wavedeck/protocol";
 import { isMissing, readText, storageError } from "../system/files.ts";
-import { waveHome } from "../system/paths.ts";
+import { fixedPath, waveHome } from "../system/paths.ts";
 import { type Entry, interpret, type Part } from "./interpret.ts";
 
 const MOST_BYTES = 1024 * 1024;
 
-export const userSettingsPath = (): string => join(waveHome(), "settings.json");
-export const managedSettingsPath = (): string => join(waveHome(), "remote-settings.json");
+export const userSettingsPath = (): string => fixedPath(waveHome(), "settings.json");
+export const managedSettingsPath = (): string => fixedPath(waveHome(), "remote-settings.json");
 
 export function settingsPaths(cwd?: string): Partial<Record<FileLayer, string>> {
   const user = userSettingsPath();
   if (cwd === undefined) return { user };
-  const [project, local] = [join(cwd, ".wave", "settings.json"), join(cwd, ".wave", "settings.local.json")];
+  const [project, local] = [fixedPath(cwd, ".wave/settings.json"), fixedPath(cwd, ".wave/settings.local.json")];
   // In the home folder, the project's file is the user's.
   return isHome(cwd) ? { user, local } : { user, project, local };
 }

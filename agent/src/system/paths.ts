@@ -4,9 +4,15 @@ import { join, resolve } from "node:path";
 
 const STUB = /^\s*# User Memory\s+This is the user-level memory file[^.]*\.\s*$/;
 
-export const waveHome = (): string => join(homedir(), ".wave");
+const fixedPaths = new Map<string, string>();
 
-export const claudeHome = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
+/** `join` for the files of settings, which are looked for several times at each step. Joining took as long as looking. */
+export const fixedPath = (folder: string, name: string): string =>
+  fixedPaths.getOrInsertComputed(`${folder}\0${name}`, () => join(folder, name));
+
+export const waveHome = (): string => fixedPath(homedir(), ".wave");
+
+export const claudeHome = (): string => process.env.CLAUDE_CONFIG_DIR || fixedPath(homedir(), ".claude");
 
 /** Those written for Claude Code stand in while the user has none for Wave. */
 export function userInstructionsPath(): string {

@@ -1,5 +1,4 @@
-import { fdatasync } from "node:fs";
-import { open } from "node:fs/promises";
+import { closeSync, fdatasync, fsync, openSync } from "node:fs";
 import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 
@@ -27,10 +26,12 @@ export async function flush(file: number, folder?: string): Promise<void> {
 function flushFolder(path: string): Promise<void> {
   nextFolderFlush ??= breathe().then(async () => {
     nextFolderFlush = undefined;
-    // Windows and some network disks cannot flush a folder, and the data is safe anyway.
-    const folder = await open(path, "r").catch(() => undefined);
-    await folder?.sync().catch(() => {});
-    await folder?.close();
+    try {
+      const folder = openSync(path, "r");
+      await promisify(fsync)(folder).finally(() => closeSync(folder));
+    } catch {
+      // Windows and some network disks cannot flush a folder, and the data is safe anyway.
+    }
   });
   return nextFolderFlush;
 }

@@ -1,4 +1,5 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
+import { judge } from "../../permissions/judge.ts";
 import { isWithin } from "../../permissions/paths.ts";
 import { Resolver } from "../../settings/resolver.ts";
 import type { Env } from "../../settings/types.ts";
@@ -92,7 +93,6 @@ async function assertInProject(cwd: string, path: string): Promise<void> {
   if (real === path) return;
   const [top = cwd] = foldersFromTop(cwd);
   const rules = new Resolver(cwd).rules();
-  const { judge } = await import("../../permissions/judge.ts");
   const policy = { cwd, readable: [top], rules, env: {} };
   if ((await judge("Read", { kind: "read", path: real }, { ...policy, mode: "default" })).decision === "allow") return;
   const remedy = isWithin(top, real) ? "" : " Add its folder to permissions.additionalDirectories.";
