@@ -468,7 +468,8 @@ describe("other types", () => {
     const names = ["refused", "moved", "huge", "fine"];
     model.script(...names.map((name) => write(name)), write("hanging"));
     await chat.send("Go");
-    await chat.until(() => seen.length === 5 && hookRows(chat).some(({ outcome }) => outcome === "running"));
+    await expect.poll(() => seen, { timeout: 20_000 }).toHaveLength(5);
+    await chat.until(() => hookRows(chat).some(({ outcome }) => outcome === "running"));
     await chat.client.request("session/stop", { sessionId: chat.sessionId });
     await chat.idle();
     expect(seen).toEqual([...names, "hanging"].map((name) => [name, "Bearer a-long-secret-token", "[]"]));

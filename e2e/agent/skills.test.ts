@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { Watcher } from "../src/watcher.ts";
@@ -222,4 +222,22 @@ test("a skill with a name of its own also goes by its folder's", async ({ box, m
   box.write({ ".claude/skills/react/SKILL.md": "---\nname: acme-react\ndescription: x\n---\nUSE HOOKS" });
   await chat.turn("/react");
   expect(lastText(model)).toContain("USE HOOKS");
+});
+
+test("a rule for a skill's script fits its quoted path, and no other file", async ({ box, model }) => {
+  const folder = `\${CLAUDE_SKILL_DIR}`;
+  const skill = (file) => `---\nallowed-tools: Bash(${folder}/go.sh:*)\n---\n!\`"${folder}/${file}" $ARGUMENTS\``;
+  for (const [name, file] of [
+    ["own", "go.sh"],
+    ["other", "go.sh 2"],
+  ]) {
+    box.write(
+      { [`${name}/SKILL.md`]: skill(file), [`${name}/${file}`]: '#!/bin/sh\nprintf "[%s]" "$@"' },
+      join(box.home, ".claude/skills"),
+    );
+    chmodSync(join(box.home, ".claude/skills", name, file), 0o755);
+  }
+  await box.cli(["run", `/own "a b" don't`]);
+  expect(lastText(model)).toContain("[a b][don't]");
+  expect((await box.cli(["run", "/other"])).stderr).toContain("was not run");
 });

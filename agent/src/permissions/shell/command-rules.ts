@@ -1,6 +1,6 @@
 import { fitsStars } from "../wildcards.ts";
 import { isHarmless } from "./syntax.ts";
-import type { Part } from "./types.ts";
+import type { Part, Word } from "./types.ts";
 import { isKnown, literal, programOf, typed } from "./word.ts";
 
 /** The pattern of a Bash rule, with its spacing evened out. */
@@ -51,12 +51,18 @@ const fitInTurn = (patterns: string[], texts: string[]): boolean =>
 
 const assignmentsOf = (part: Part): string[] => part.assignments.map((word) => word.source);
 
+/** Skills quote the path of their own script, and their rules do not. These characters mean the same either way. */
+const withBareProgram = (words: Word[]): Word[] =>
+  words.map((word, index) =>
+    index === 0 && word.kind === "literal" && /^\/[\w./@+-]+$/.test(word.text) ? literal(word.text) : word,
+  );
+
 /** Compares with what was typed. Only a lone star stands for a redirect or an assignment. */
 export function allows({ assignments, commands, outputs }: CommandPattern, part: Part): boolean {
   if (commands[0] === "*" && assignments.length + outputs.length === 0) return true;
   return (
     fitInTurn(assignments, assignmentsOf(part)) &&
-    fitsAny(commands, typed(part.words)) &&
+    [part.words, withBareProgram(part.words)].some((words) => fitsAny(commands, typed(words))) &&
     fitInTurn(outputs, outputsOf(part))
   );
 }
