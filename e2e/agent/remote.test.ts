@@ -119,6 +119,19 @@ test("a link cut mid-stream and mid-approval comes back with nothing missing or 
   expect(model.requests).toHaveLength(2);
 });
 
+test("a link that died while the laptop slept is replaced on waking", async ({ box, sshd }) => {
+  box.write({
+    "sleep.cjs": `process.on("SIGUSR2", () => { const { now } = Date; Date.now = () => now() + 3600e3; });`,
+  });
+  const agent = box.stdio({ NODE_OPTIONS: `--require ${join(box.project, "sleep.cjs")}` });
+  const view = new HostView(agent.client, sshd.alias);
+  const { remote } = await chatOn(view, sshd);
+  sshd.mute();
+  agent.process.kill("SIGUSR2");
+  expect((await view.until("failed")).problem.message).toContain("after sleep");
+  await view.open(remote.link);
+});
+
 test("a turn outlives the laptop's agent; the daemon then exits, and the result stays unread", async ({
   box,
   model,

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, globSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { anotherRelease, nodeArchive, withOldNode } from "../src/host-setups.ts";
+import { anotherRelease, nodeArchive, withOldNode, withWavedeck } from "../src/host-setups.ts";
 import { gitIn } from "../src/repository.ts";
 import { Sshd } from "../src/sshd.ts";
 import { dialog, inDialog, openChanges, panel, read, rewindTo, turn, write } from "./editing.ts";
@@ -43,7 +43,8 @@ async function pickFolder(app: App, path: string) {
   await expect(app.composer).toBeFocused();
 }
 
-async function openOnHost(app: App) {
+async function openOnHost(app: App, sshd: Sshd) {
+  withWavedeck(sshd);
   await app.open();
   await pickHost(app, "devbox");
   await pickFolder(app, "~/project");
@@ -173,7 +174,7 @@ test("a link that is cut mid-stream or mid-approval loses and doubles nothing", 
     { text: halves("First half. ", pause.opened, "Second half."), calls: [bash("echo once >> log")] },
     "Ran.",
   );
-  await openOnHost(app);
+  await openOnHost(app, sshd);
   await app.send("Go");
   await app.shows("First half.");
   await unplug(app, sshd);
@@ -211,15 +212,30 @@ test("a link that is cut mid-stream or mid-approval loses and doubles nothing", 
 
 test("a message whose receipt is lost with the link is not offered again", async ({ app, page, model, sshd }) => {
   let deaf = false;
-  await page.routeWebSocket(/./, (socket) =>
-    socket.connectToServer().onMessage((text) => (deaf && text.includes('"host/data"')) || socket.send(text)),
-  );
-  await openOnHost(app);
-  await turn(app, model, "First");
-  model.script("Heard you.");
-  deaf = true;
+  await page.routeWebSocket(/./, (socket) => {
+    const agent = socket.connectToServer();
+    agent.onMessage((text) => (deaf && text.includes('"host/data"')) || socket.send(text));
+    socket.onMessage((text) => {
+      deaf ||= text.includes("session/send");
+      agent.send(text);
+    });
+  });
+  await openOnHost(app, sshd);
+  await app.composer.fill("First");
+  await app.composer.press("Enter");
+  await expect.poll(() => model.requests).toHaveLength(1);
+  await unplug(app, sshd);
+  await expect(app.composer).toHaveValue("First");
+  deaf = false;
+  await plugIn(app, sshd);
+  await app.answered("OK");
+  await expect(app.composer).toHaveValue("");
+
+  // By the time the link is back, the message lies before the newest page.
+  const reads = Array.from({ length: 120 }, (_, at) => ({ name: "Read", input: { file_path: `${at}.txt` } }));
+  model.script({ calls: reads.slice(0, 60) }, { calls: reads.slice(60) }, "Heard you.");
   await app.send("Second");
-  await expect.poll(() => model.requests).toHaveLength(2);
+  await expect.poll(() => model.requests).toHaveLength(4);
   await unplug(app, sshd);
   await expect(app.composer).toHaveValue("Second");
   await fromRowMenu(app, "First", "Rename");
@@ -238,7 +254,7 @@ test("a message whose receipt is lost with the link is not offered again", async
 test("a killed daemon leaves nothing running, and a killed local agent stops nothing", async ({ app, model, sshd }) => {
   const pause = gate();
   model.script({ text: halves("Doomed", never, "") }, { text: halves("Back", pause.opened, " at work.") });
-  await openOnHost(app);
+  await openOnHost(app, sshd);
   await app.send("Go");
   await app.shows("Doomed");
   await sshd.killDaemon();
@@ -253,6 +269,7 @@ test("a killed daemon leaves nothing running, and a killed local agent stops not
 });
 
 test("a host that does not answer says so everywhere, and local work goes on", async ({ app, page, sshd }) => {
+  withWavedeck(sshd);
   sshd.network = "silent";
   await app.open();
   await pickHost(app, "devbox");
@@ -300,6 +317,7 @@ test("a first host is typed in, and gets a key only when the user asks", async (
   box.env.WAVE_API_KEY = "sk-local-secret";
   delete sshd.env.WAVE_BASE_URL;
   delete sshd.env.WAVE_MODEL;
+  withWavedeck(sshd);
   await app.open();
   await expect(page.getByRole("button", { name: /^Host: / })).toBeHidden();
   await page.getByRole("button", { name: /project/ }).click();
@@ -342,6 +360,38 @@ test("a first host is typed in, and gets a key only when the user asks", async (
   await expect(page.getByRole("button", { name: /^Host: / })).toBeHidden();
 });
 
+test("the extension tabs show the host's own skills, subagents, hooks and servers", async ({
+  app,
+  page,
+  box,
+  sshd,
+}) => {
+  for (const [home, place] of [
+    [box.home, "near"],
+    [sshd.home, "far"],
+  ]) {
+    const settings = { hooks: { Stop: [{ hooks: [{ type: "command", command: `echo ${place}-hook` }] }] } };
+    const files = {
+      [`.wave/skills/${place}-skill/SKILL.md`]: "---\ndescription: Tags a release\n---\nTag it.",
+      [`.wave/agents/${place}-agent.md`]: "---\ndescription: Reviews\n---\nReview.",
+      ".wave/mcp.json": JSON.stringify({ mcpServers: { [`${place}-server`]: { command: "false" } } }),
+      ".wave/settings.json": JSON.stringify(settings),
+    };
+    box.write(files, home);
+  }
+  await openOnHost(app, sshd);
+  await app.button("Settings").click();
+  const shown = page.getByRole("tabpanel").first();
+  for (const [tab, name] of Object.entries({ Skills: "skill", Subagents: "agent", Hooks: "hook", MCP: "server" })) {
+    await page.getByRole("tab", { name: RegExp(`^${tab}`) }).click();
+    await expect(shown).toContainText(`far-${name}`);
+    await expect(shown).not.toContainText("near-");
+  }
+  await pickHost(app, "This machine");
+  await expect(shown).toContainText("near-server");
+  await expect(shown).not.toContainText("far-");
+});
+
 test("a host without Node gets one when the user agrees", async ({ app, page, box, sshd }) => {
   withOldNode(box, sshd);
   const { name, archive } = nodeArchive(box);
@@ -372,7 +422,7 @@ test("after an update, the old daemon's approval is answered, and it is then rep
   sshd,
 }) => {
   model.script({ calls: [bash("touch made")] }, "Finished under the old build.");
-  await openOnHost(app);
+  await openOnHost(app, sshd);
   await app.send("Long task");
   await expect(app.button("Allow once")).toBeVisible();
   const oldDaemon = sshd.daemonPid();
@@ -396,6 +446,7 @@ test("an IDE is never handed a path of another machine", async ({ app, page, box
   await page.setViewportSize({ width: 380, height: 800 });
   box.connect(model);
   box.write({ "cart.ts": "" });
+  withWavedeck(sshd);
   const ide = new IdeHost(page, box);
   await ide.startAgent();
   await ide.show();

@@ -94,6 +94,11 @@ export class Sshd {
     for (const socket of this.sockets) socket.destroy();
   }
 
+  /** Lets nothing more arrive on the open connections, and tells neither end. */
+  mute(): void {
+    for (const socket of this.sockets) socket.unpipe().resume();
+  }
+
   daemonFile(name: string): string {
     const [folder = "none"] = globSync(".wave/deck/remote/daemon-*", { cwd: this.home });
     return join(this.home, folder, name);

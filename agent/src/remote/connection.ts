@@ -3,10 +3,12 @@ import { Client, DaemonStatus, type daemonRequests, ProblemError } from "@wavede
 import type * as z from "zod/mini";
 import { FrameReader, frame } from "../system/frames.ts";
 import { validate } from "../system/validate.ts";
-import { Pulse } from "./pulse.ts";
+import { onWake, Pulse } from "./pulse.ts";
 import type { RemoteShell } from "./shell.ts";
 
 type DaemonMethod = keyof typeof daemonRequests;
+
+const AFTER_SLEEP_MS = 5000;
 
 export interface Channel {
   send(text: string): void;
@@ -65,6 +67,11 @@ export class Connection extends Client {
     const lost = (cause: string): ProblemError =>
       new ProblemError("hostUnreachable", `The connection to ${shell.address.host} was lost: ${cause}.`);
     using pulse = new Pulse(shell.process.stdin, () => shell.close(lost("it stopped answering")));
+    // The laptop may be on another network now, which ssh takes half a minute to notice.
+    using _ = onWake(async () => {
+      using _late = setTimeout(() => shell.close(lost("it did not answer after sleep")), AFTER_SLEEP_MS);
+      await this.status().catch(() => {});
+    });
     const reader = new FrameReader({
       message: (text) => this.receive(text),
       oversized: () => shell.close(lost("it sent too large a message")),

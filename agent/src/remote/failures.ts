@@ -31,7 +31,7 @@ export function failureOf(address: Address, code: number | null, output: string)
   if (/Permission denied \(|Too many authentication failures/.test(output)) {
     return new ProblemError(
       "hostLogin",
-      `${host} accepted no key, and Wavedeck types no password or passphrase. Load your key with ssh-add, or install it with ssh-copy-id, until \`${command}\` asks for nothing. ssh said: ${said}`,
+      `${host} accepted no key. Load yours with ssh-add, or install it with ssh-copy-id, until \`${command}\` asks for nothing. ssh said: ${said}`,
     );
   }
   if (/bad configuration option|Bad owner or permissions|Unable to negotiate|invalid characters/i.test(output))

@@ -2,6 +2,8 @@ import type { Writable } from "node:stream";
 
 const BEAT_MS = 10_000;
 const MOST_MISSED = 4;
+const TICK_MS = 1000;
+const SLEEP_MS = 30_000;
 
 /**
  * Notices an end that is gone without a word, as after sleep. Each end sends an empty line between frames, which every
@@ -22,4 +24,13 @@ export class Pulse implements Disposable {
   [Symbol.dispose](): void {
     clearInterval(this.timer);
   }
+}
+
+/** Timers stand still while the machine sleeps, and the clock does not. */
+export function onWake(listener: () => void): Disposable {
+  let last = Date.now();
+  return setInterval(() => {
+    if (Date.now() - last > SLEEP_MS) listener();
+    last = Date.now();
+  }, TICK_MS).unref();
 }

@@ -44,7 +44,9 @@ class NewChat {
   /** A retry goes to the session of the first try, which may have got the message after all. */
   private attempt?: { key: string; sessionId: string };
 
-  constructor(private readonly host: Host) {}
+  constructor(private readonly host: Host) {
+    host.whenConnected(() => void this.recover());
+  }
 
   choose(choices: Choices): void {
     const before = store.get(this.settingsAtom).model;
@@ -68,6 +70,18 @@ class NewChat {
     } finally {
       this.starting = false;
     }
+  }
+
+  /** A first message whose receipt was lost has begun a session all the same. */
+  private async recover(): Promise<void> {
+    const { attempt, host } = this;
+    if (!attempt) return;
+    const draft = draftOf({ host, sessionId: null });
+    if (!(await draft.dropIfStoredIn(attempt.sessionId)) || this.starting) return;
+    this.attempt = undefined;
+    if (store.get(draft.typedAtom) !== NOTHING_TYPED) return;
+    placementOf(host, store.get(this.settingsAtom).cwd ?? "").reset();
+    this.moveInto(attempt.sessionId);
   }
 
   private async deliver(id: string, prompt: Prompt): Promise<string> {

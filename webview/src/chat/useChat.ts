@@ -48,6 +48,9 @@ export function useChat(address: ChatAddress): ChatModel {
   }, [draft, session, state]);
   const agent = useAgent(host, { cwd, model, state, agentMode: settings.agentMode, setup });
   const away = useAway(host);
+  useEffect(() => {
+    if (session && !away) void draft.dropIfStoredIn(session.id);
+  }, [draft, session, away]);
 
   const findBlocker = (): Blocker | undefined => {
     if (attachProblem) return "unopened";

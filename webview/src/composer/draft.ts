@@ -98,6 +98,14 @@ export class Draft {
     store.set(this.problemAtom, null);
   }
 
+  /** Asks the session itself, which may have gone on for pages since. Resolves to whether the message is there. */
+  async dropIfStoredIn(sessionId: string): Promise<boolean> {
+    const itemId = this.unconfirmed?.id;
+    if (!itemId || !(await this.host.request("session/around", { sessionId, itemId }).catch(() => null))) return false;
+    this.dropIfDelivered((id) => id === itemId);
+    return true;
+  }
+
   private async load(): Promise<void> {
     await this.heldRestored;
     const stored = await this.host.request("draft/get", { key: this.key }).catch(() => null);

@@ -1,8 +1,7 @@
 import { useAtomValue } from "jotai";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
 import { openChat } from "../navigation/navigation.ts";
 import type { Host } from "../rpc/host.ts";
-import { localHost } from "../rpc/hosts.ts";
 import { CONNECTING, linkAtomOf } from "../rpc/remotes.ts";
 import { IconButton } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
@@ -27,15 +26,6 @@ function AwayHost({ host }: { host: Host }): ReactNode {
   const status = useAtomValue(linkAtomOf(host));
   const { icon, tone, text } = useLinkSummary()(status.state === "connected" ? CONNECTING : status);
   const name = host.name ?? "";
-  const retrying = status.state === "failed" && status.retryAt !== undefined;
-  // Whoever comes back from mending the network should not sit out the back-off.
-  useEffect(() => {
-    if (!retrying) return;
-    const shown = new AbortController();
-    const retry = (): void => void localHost.request("host/connect", { host: name }).catch(() => {});
-    for (const type of ["online", "focus"]) addEventListener(type, retry, { signal: shown.signal });
-    return () => shown.abort();
-  }, [name, retrying]);
   return (
     <li className="line">
       <button

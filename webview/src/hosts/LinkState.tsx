@@ -3,7 +3,7 @@ import { useAtomValue } from "jotai";
 import type { ReactNode } from "react";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import type { Host } from "../rpc/host.ts";
-import { linkAtomOf } from "../rpc/remotes.ts";
+import { isRetrying, linkAtomOf } from "../rpc/remotes.ts";
 import { Button } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { Loading, Opening } from "../ui/Loading.tsx";
@@ -34,7 +34,7 @@ export function Notice({ host }: { host: Host }): ReactNode {
   const t = useMessages();
   const status = useAtomValue(linkAtomOf(host));
   const name = host.name ?? "";
-  const retrying = status.state === "failed" && status.retryAt !== undefined;
+  const retrying = status.state === "failed" && isRetrying(status);
   if (status.state !== "connecting" && status.state !== "connected" && !retrying) {
     return (
       <div className="host-notice">

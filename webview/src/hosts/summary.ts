@@ -1,4 +1,5 @@
 import type { LinkStatus } from "@wavedeck/protocol";
+import { isRetrying } from "../rpc/remotes.ts";
 import type { IconName } from "../ui/Icon.tsx";
 import { useMessages } from "./messages.ts";
 
@@ -14,7 +15,7 @@ export function useLinkSummary(): (status: LinkStatus) => { icon: IconName; tone
       case "connected":
         return { icon: "host", tone: "success", text: t.brief.connected };
       case "failed":
-        return { icon: "warning", tone: "warning", text: status.retryAt ? t.brief.retrying : t.brief.failed };
+        return { icon: "warning", tone: "warning", text: isRetrying(status) ? t.brief.retrying : t.brief.failed };
       case "needsNode":
         return { icon: "warning", tone: "warning", text: t.brief.needsNode };
       case "otherBuild":

@@ -63,18 +63,9 @@ export const useProblemTexts = defineMessages<Record<ProblemCode, [headline: str
     notFound: ["Not found", "It may have been moved or deleted."],
     folderMissing: ["The folder does not exist", "Check the path, or restore the folder."],
     hostUnreachable: ["The host cannot be reached", "Check its name, your network or VPN, and that it is switched on."],
-    hostLogin: [
-      "The host accepted no key",
-      "Wavedeck uses no passwords. Load your key with ssh-add, or install it with ssh-copy-id.",
-    ],
-    hostKeyUnknown: [
-      "This host is not known yet",
-      "Connect once with ssh in a terminal, and check its fingerprint there.",
-    ],
-    hostKeyChanged: [
-      "The host’s key has changed",
-      "Someone may be intercepting the connection. Ask its administrator before you trust the new key.",
-    ],
+    hostLogin: ["The host accepted no key", "Wavedeck logs in with keys and ssh-agent only."],
+    hostKeyUnknown: ["This host is not known yet", "Wavedeck connects only to hosts that your ssh trusts."],
+    hostKeyChanged: ["The host’s key has changed", "Ask its administrator before you trust the new key."],
     hostSetup: ["Wavedeck could not start on the host", "The cause is below. Mend it, then connect again."],
     programMissing: ["The program is not installed", "Install it, or put its folder on the PATH."],
     mcp: ["Not every MCP server is ready", "Some tools are left out for now."],

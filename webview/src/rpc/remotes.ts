@@ -8,6 +8,8 @@ import { store } from "./store.ts";
 export const CONNECTING: LinkStatus = { state: "connecting", stage: "connecting" };
 const OFF: LinkStatus = { state: "off" };
 
+export const isRetrying = (status: LinkStatus): boolean => status.state === "failed" && status.retryAt !== undefined;
+
 /** The other machines that the local agent knows of; null until it has said. */
 export const remotesAtom = atom<RemoteHost[] | null>(null);
 
@@ -56,6 +58,13 @@ export function followRemotes(): void {
   localHost.whenConnected(refreshRemotes);
   localHost.on("host/changed", (remote) => putRemote(steadied(remote)));
   localHost.on("host/removed", ({ host }) => publish(listed().filter((remote) => remote.host !== host)));
+  // Whoever comes back from mending the network should not sit out the back-off.
+  for (const type of ["online", "focus"]) {
+    addEventListener(type, () => {
+      for (const { host, status } of listed())
+        if (isRetrying(status)) localHost.request("host/connect", { host }).catch(() => {});
+    });
+  }
   // The links went with the local agent's connection.
   store.sub(localHost.statusAtom, () => {
     if (store.get(localHost.statusAtom) === "connected" || !store.get(remotesAtom)) return;
@@ -79,8 +88,8 @@ const listed = (): RemoteHost[] => store.get(remotesAtom) ?? [];
 /** A failure stays in view while the agent tries again by itself, or it would blink with every attempt. */
 function steadied(remote: RemoteHost): RemoteHost {
   const before = listed().find(({ host }) => host === remote.host);
-  const retrying = before?.status.state === "failed" && before.status.retryAt !== undefined;
-  return retrying && remote.status.state === "connecting" && remote.status.stage === "connecting" ? before : remote;
+  const trying = remote.status.state === "connecting" && remote.status.stage === "connecting";
+  return trying && before && isRetrying(before.status) ? before : remote;
 }
 
 function publish(remotes: RemoteHost[]): void {

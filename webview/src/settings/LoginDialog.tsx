@@ -1,6 +1,7 @@
 import { type Problem, toProblem } from "@wavedeck/protocol";
 import { type FormEvent, type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { ide } from "../ide/ide.ts";
+import { safeAddress } from "../markdown/links.ts";
 import { useActions } from "../rpc/hooks.ts";
 import { localHost } from "../rpc/hosts.ts";
 import { Button, CopyButton } from "../ui/Button.tsx";
@@ -31,7 +32,8 @@ export function LoginDialog({ title, advice, codeLabel, start, wait, submit, onC
 
   const attempt = useEffectEvent(async (left: AbortSignal): Promise<void> => {
     setUrl(undefined);
-    setUrl((await start()).url);
+    // The address may come from another machine, which must not open a file or a program on this one.
+    setUrl(safeAddress((await start()).url));
     await wait(left);
     toast(t.loggedIn);
     onClose();
