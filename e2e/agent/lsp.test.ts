@@ -66,6 +66,10 @@ test("published diagnostics count, and a dead or silent server fails no edit", a
     connection.onRequest("initialize", () => ({ capabilities: {} }));
     connection.onNotification("textDocument/didOpen", ({ textDocument: { uri } }) => {
       const range = { start: { line: 0 } };
+      if (uri.includes("pulled")) {
+        connection.onRequest("textDocument/diagnostic", () => ({ items: [{ range, message: "Asked for" }] }));
+        return connection.sendRequest("client/registerCapability", { registrations: [{ method: "textDocument/diagnostic" }] });
+      }
       const diagnostics = uri.includes("clean") ? [] : [{ range, severity: 2, message: "Too plain" }, { range, severity: 4, message: "A hint" }];
       connection.sendNotification("textDocument/publishDiagnostics", { uri, diagnostics });
     });
@@ -85,6 +89,7 @@ test("published diagnostics count, and a dead or silent server fails no edit", a
   expect(await ran("Edit", { file_path: "clean.a", old_string: "text", new_string: "more" })).toMatch(
     /^Edited [^\n]+$/,
   );
+  expect(await write("pulled.a")).toMatch(/line 1, error: Asked for$/);
   for (const file of ["x.b", "x.c"]) expect(await write(file)).toMatch(/^Created [^\n]+$/);
   const symbols = () => ran("LSP", { operation: "documentSymbol", filePath: "x.b" });
   expect(await symbols()).toMatch(/It exited with code 2\.\nNo licence$/);

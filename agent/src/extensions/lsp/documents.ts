@@ -84,18 +84,21 @@ export class Documents {
 
   /** Rejects if the server says nothing in time. */
   async diagnostics(path: string, ms: number, signal: AbortSignal): Promise<Diagnostic[]> {
-    if (this.link.offers.diagnosticProvider) {
-      const params = { textDocument: { uri: uriOf(path) } };
-      const report = await this.link.request<DocumentDiagnosticReport>("textDocument/diagnostic", params, ms, signal);
-      return "items" in report ? report.items : [];
-    }
+    const { link } = this;
+    if (!link.pulls) await Promise.race([this.publication(path, signal), link.pullsFromNow.promise]);
+    if (!link.pulls) return this.open.get(path)?.diagnostics ?? [];
+    const params = { textDocument: { uri: uriOf(path) } };
+    const report = await link.request<DocumentDiagnosticReport>("textDocument/diagnostic", params, ms, signal);
+    return "items" in report ? report.items : [];
+  }
+
+  private async publication(path: string, signal: AbortSignal): Promise<void> {
     const open = this.open.get(path);
     if (!open?.diagnostics) {
       const quiet = open?.clean ? [AbortSignal.timeout(Math.ceil(Math.max(QUIET_MS, 2 * this.delay)))] : [];
       await once(this.published, path, { signal: AbortSignal.any([signal, ...quiet]) });
     }
     await sleep(SETTLE_MS, undefined, { signal }).catch(() => {});
-    return this.open.get(path)?.diagnostics ?? [];
   }
 
   private update(path: string, open: Open, text: string): void {

@@ -13,7 +13,6 @@ import type {
   InitializeParams,
   InitializeResult,
   RegistrationParams,
-  ServerCapabilities,
 } from "vscode-languageserver-protocol";
 import { unlessAborted } from "../../system/abort.ts";
 import { atMost } from "../../system/process-tree.ts";
@@ -44,7 +43,9 @@ const sectionOf = (settings: unknown, section = ""): unknown =>
 export class Link {
   readonly process: ServerProcess;
   readonly connection: MessageConnection;
-  offers: ServerCapabilities = {};
+  /** Diagnostics must be asked for. Some servers say so only a while after they have started. */
+  pulls = false;
+  readonly pullsFromNow = Promise.withResolvers<void>();
   private readonly over = new AbortController();
 
   constructor(private readonly launch: Launch) {
@@ -77,7 +78,7 @@ export class Link {
       capabilities,
     };
     const result = await this.request<InitializeResult>("initialize", params, config.startupTimeout ?? 30_000);
-    this.offers = result.capabilities;
+    this.pulls ||= Boolean(result.capabilities.diagnosticProvider);
     this.notify("initialized", {});
     if (config.settings) this.notify("workspace/didChangeConfiguration", { settings: config.settings });
   }
@@ -126,8 +127,10 @@ export class Link {
       return (params as ConfigurationParams).items.map(({ section }) => sectionOf(settings, section) ?? null);
     }
     const registered = method === "client/registerCapability" ? (params as RegistrationParams).registrations : [];
-    if (registered.some((each) => each.method === "textDocument/diagnostic"))
-      this.offers.diagnosticProvider = { interFileDependencies: true, workspaceDiagnostics: false };
+    if (registered.some((each) => each.method === "textDocument/diagnostic")) {
+      this.pulls = true;
+      this.pullsFromNow.resolve();
+    }
     return null;
   }
 }

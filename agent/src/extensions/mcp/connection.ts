@@ -112,6 +112,13 @@ export class Connection {
     }
   }
 
+  /** The tools go too, or the model would be offered what it can no longer call. */
+  async signOut(): Promise<void> {
+    await this.tokens?.store(undefined);
+    this.tools = [];
+    void this.restart();
+  }
+
   mask(text: string): string {
     return new Secrets([...this.launch.keys, ...(this.tokens ? signInKeys() : [])]).mask(text);
   }

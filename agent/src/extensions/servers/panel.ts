@@ -7,7 +7,6 @@ import { holdLanguageServer, mayRun } from "../lsp/servers.ts";
 import type { Connection } from "../mcp/connection.ts";
 import type { Held } from "../mcp/servers.ts";
 import { switchName } from "../mcp/switches.ts";
-import type { Tokens } from "../mcp/tokens.ts";
 import { pluginsOf } from "../plugins/plugin.ts";
 import { type Declared, declared, type Sources } from "./declared.ts";
 import { Lease } from "./lease.ts";
@@ -74,7 +73,9 @@ export class ServerPanel {
   }
 
   async signIn(cwd: string | undefined, id: string): Promise<string> {
-    const [connection, tokens] = await this.signInOf(cwd, id);
+    const connection = await this.within(cwd, (_lease, _sources, held) => find(held, id));
+    const { tokens } = connection;
+    if (!tokens) throw new ProblemError("invalid", "This server has no login.");
     // It may hold the port that this one needs.
     this.back?.cancel();
     const { beginSignIn } = await import("../mcp/sign-in.ts");
@@ -90,9 +91,7 @@ export class ServerPanel {
   }
 
   async signOut(cwd: string | undefined, id: string): Promise<void> {
-    const [connection, tokens] = await this.signInOf(cwd, id);
-    await tokens.store(undefined);
-    void connection.restart();
+    await this.within(cwd, (_lease, _sources, held) => find(held, id).signOut());
   }
 
   /** Lets go of the servers that a change of settings or trust has taken away. */
@@ -104,14 +103,6 @@ export class ServerPanel {
     this.stopListening();
     this.back?.cancel();
     await Promise.all(this.leases.values().map((lease) => lease.end()));
-  }
-
-  private signInOf(cwd: string | undefined, id: string): Promise<[Connection, Tokens]> {
-    return this.within(cwd, (_lease, _sources, held) => {
-      const connection = find(held, id);
-      if (!connection.tokens) throw new ProblemError("invalid", "This server has no login.");
-      return [connection, connection.tokens];
-    });
   }
 
   private async within<T>(
