@@ -165,3 +165,17 @@ test("a key that the user types is masked in an answer, and refused in a command
   await chat.idle();
   expect(readFileSync(box.transcriptPath(chat.sessionId), "utf8")).not.toContain(key);
 });
+
+test("Claude Code's deny rules hold before trust, and its allow rules allow nothing", async ({ box, model }) => {
+  const permissions = {
+    deny: ["Read(/secrets/**)", `Read(/${box.project}/.env)`, "NotebookEdit(*.ipynb)"],
+    allow: ["Bash(touch:*)"],
+  };
+  box.write({ "secrets/a": "private", ".env": "private", ".claude/settings.json": JSON.stringify({ permissions }) });
+  const reads = ["secrets/a", ".env"].map((file_path) => call("Read", { file_path }));
+  model.script(...reads, call("Bash", { command: "touch made" }));
+  const { stderr } = await box.cli(["run", "Go"]);
+  expect(stderr.trim().split("\n")).toEqual(
+    ["Read secrets/a", "Read .env", "Bash touch made"].map((refused) => `wavedeck: Refused: ${refused}`),
+  );
+});

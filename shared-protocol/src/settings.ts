@@ -11,7 +11,13 @@ export const FileLayer = z.enum(["user", "project", "local"]);
 export type FileLayer = z.infer<typeof FileLayer>;
 
 /** One value, or one element of a list, with its secrets hidden. `key` is dotted, and names a variable as `env.NAME`. */
-export const SettingValue = z.object({ key: text, value: z.unknown(), layer: z.enum(settingsLayers) });
+export const SettingValue = z.object({
+  key: text,
+  value: z.unknown(),
+  layer: z.enum(settingsLayers),
+  /** It stands in a file of Claude Code's, which is never written. */
+  ofClaude: z.optional(z.boolean()),
+});
 export type SettingValue = z.infer<typeof SettingValue>;
 
 /** `add` and `remove` take one element of a list, so that two writers keep each other's. */

@@ -1,6 +1,7 @@
 import { type Problem, type SettingsLayer, toProblem } from "@wavedeck/protocol";
-import { getNodeValue, type Node } from "jsonc-parser";
+import { findNodeAtLocation, getNodeValue, type Node } from "jsonc-parser";
 import { validate } from "../system/validate.ts";
+import { fromClaudeRule } from "./claude-rules.ts";
 import { definitionOf } from "./definitions.ts";
 import { lineAt, parseJsonc } from "./jsonc.ts";
 import { type Key, keyAt } from "./keys.ts";
@@ -120,7 +121,16 @@ export function interpret(file: string, text: string, layer: SettingsLayer, part
     for (const { children: [name, value] = [] } of root?.children ?? []) {
       const group = groups.get(name?.value);
       if (group && value) visit(value, [group]);
+      // What a user has kept from Claude Code is kept from us too. What they allowed it is theirs to allow again.
+      const denied =
+        part.dialect === "claude" && name?.value === "permissions" && value && findNodeAtLocation(value, ["deny"]);
+      if (denied) visit(denied, ["permissions", "deny"]);
     }
+    result.entries = result.entries.flatMap((entry) =>
+      entry.key === "permissions.deny"
+        ? fromClaudeRule(String(entry.value)).map((value) => ({ ...entry, value }))
+        : entry,
+    );
   } else {
     // The server's answer is cached whole.
     visitAll(layer === "managed" ? child("settings") : root, []);

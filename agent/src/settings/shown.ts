@@ -57,5 +57,5 @@ export function shownValues(settings: Settings): Record<string, SettingValue> {
 export function shownLists(settings: Settings): SettingValue[] {
   return settings.resolver.entries
     .filter(({ pattern }) => definitionOf(pattern).list)
-    .map((entry) => shown(settings, entry));
+    .map((entry) => ({ ...shown(settings, entry), ...(entry.dialect === "claude" && { ofClaude: true }) }));
 }

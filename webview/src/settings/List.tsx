@@ -33,12 +33,13 @@ export function List({ settings, view, title, hint, example, items, textOf, addi
       {items.length > 0 && (
         <ul className="plain-list value-list">
           {items.map((item, index) => {
-            const file = layers.find((name) => name === item.layer);
+            const file = layers.find((name) => name === item.layer && !item.ofClaude);
             return (
               <li key={index} className="line">
                 <code className="grow">
                   <Exact text={textOf(item)} />
                 </code>
+                {item.ofClaude && <span className="muted">Claude Code</span>}
                 <LayerBadge layer={item.layer} />
                 <span className="value-action">
                   {file && (
