@@ -143,6 +143,7 @@ test("the command can be copied, and a summary is asked for only after naming wh
   await app.button("More actions").click();
   await page.getByRole("menuitem", { name: "Copy resume command" }).click();
   await expect.poll(() => page.evaluate("navigator.clipboard.readText()")).toBe("claude --resume fix");
+  await expect(page.getByRole("region", { name: "Notifications" })).toContainText("Copied");
   model.script("The total was fixed.");
   await view.list.press("s");
   await expect(page.getByRole("dialog")).toContainText(new URL(model.url).host);

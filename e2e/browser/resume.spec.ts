@@ -31,6 +31,13 @@ test("/resume lists every stored session, and one from the command line then joi
   await expect(app.composer).toBeFocused();
   await app.send("And on");
   await app.answered("OK");
+  await page.keyboard.type("/resume\n");
+  await expect(dialog.getByRole("listitem")).toHaveCount(2);
+  await page.keyboard.press("Escape");
+  await expect(dialog).toBeHidden();
+  await expect(page.locator("dialog")).toHaveCount(0);
+  await page.keyboard.type("Typing goes on");
+  await expect(app.composer).toHaveValue("Typing goes on");
 
   await app.killAgent();
   await app.restartAgent();

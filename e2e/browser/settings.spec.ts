@@ -229,5 +229,7 @@ for (const width of [380, 1280]) {
       await check(page, name);
       await page.keyboard.press(width < 760 ? "ArrowRight" : "ArrowDown");
     }
+    await page.keyboard.press("Escape");
+    await expect(page.getByRole("tablist")).toBeHidden();
   });
 }

@@ -6,7 +6,9 @@ import type { Host } from "../rpc/host.ts";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Icon } from "../ui/Icon.tsx";
 import { Menu, MenuItem } from "../ui/Menu.tsx";
+import { useMessages as useUiMessages } from "../ui/messages.ts";
 import { withTilde } from "../ui/paths.ts";
+import { announce } from "../worktree/outcomes.tsx";
 import { useMessages } from "./messages.ts";
 import type { DetailActions } from "./useDetailActions.tsx";
 
@@ -70,11 +72,11 @@ export function Summary({ session, detail, actions }: Omit<DetailHeaderProps, "h
   );
 }
 
-const copy = (text: string) => (): void => void navigator.clipboard.writeText(text);
-
 export function Actions({ host, session, detail, actions }: DetailHeaderProps): ReactNode {
   const t = useMessages();
   const { source, cwd, path, resume } = session;
+  const { copied } = useUiMessages();
+  const copy = (text: string) => (): void => void navigator.clipboard.writeText(text).then(() => announce(copied));
   const ours = source === "wavedeck";
   return (
     <>

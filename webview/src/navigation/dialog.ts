@@ -19,5 +19,7 @@ export async function openDialog(dialog: Promise<ReactNode>): Promise<void> {
 
 export function closeDialog(): void {
   flushSync(() => store.set(dialogAtom, null));
+  // Chromium has already given it the focus, but can leave the caret elsewhere, and then typing does nothing.
+  opener?.blur();
   opener?.focus();
 }

@@ -9,7 +9,7 @@ import { closeDialog } from "../navigation/dialog.ts";
 import { hashOf, openChat } from "../navigation/navigation.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import type { Host } from "../rpc/host.ts";
-import { type ListedSession, listed, sessionPages } from "../session-list/listing.ts";
+import { type ListedSession, listed, projectOf, sessionPages } from "../session-list/listing.ts";
 import { foldCase } from "../session-list/matching.ts";
 import { useMessages as useListMessages } from "../session-list/messages.ts";
 import { RowList, type RowListHandle } from "../session-list/RowList.tsx";
@@ -36,7 +36,7 @@ export function ResumeDialog({ host }: { host: Host }): ReactNode {
   const composition = useComposition();
   const wanted = foldCase(text.trim());
   const matches = sessions.filter(
-    ({ foldedTitle, summary }) => foldedTitle.includes(wanted) || foldCase(summary.cwd).includes(wanted),
+    ({ foldedTitle, summary }) => foldedTitle.includes(wanted) || foldCase(projectOf(summary)).includes(wanted),
   );
 
   const handleKey = (event: KeyboardEvent): void => {
@@ -91,7 +91,7 @@ function StoredRow({ session }: { session: ListedSession }): ReactNode {
         {problem && <Icon name="error" className="danger" label={t.unreadable} />}
         <span className="muted small">{formatMoment(updatedAt, language)}</span>
       </span>{" "}
-      <span className="muted small truncate">{withTilde(home, cwd)}</span>
+      <span className="muted small truncate">{withTilde(home, projectOf(session.summary))}</span>
     </button>
   );
 }

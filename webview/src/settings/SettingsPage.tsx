@@ -1,7 +1,7 @@
 import "./settings.css";
 import { atom, useAtom, useAtomValue, useSetAtom } from "jotai";
 import { Tabs } from "radix-ui";
-import type { ReactNode } from "react";
+import type { KeyboardEvent, ReactNode } from "react";
 import { newChatOf } from "../chat/new-chat.ts";
 import { extensionTabs, type Tab } from "../extensions/tabs.ts";
 import { HostGate, HostNotice, HostPicker } from "../hosts/entry.tsx";
@@ -58,8 +58,12 @@ export function SettingsPage(): ReactNode {
   const away = useAway(host);
   const wide = useAtomValue(wideAtom);
   const [, Part] = parts[section];
+  const handleKey = ({ key, defaultPrevented, target }: KeyboardEvent): void => {
+    const taken = defaultPrevented || (target as Element).closest("input, textarea, dialog");
+    if (key === "Escape" && !taken && !isSettingsTab) setScreen("chat");
+  };
   return (
-    <main className="settings">
+    <main className="settings" onKeyDown={handleKey}>
       <div className="toolbar">
         {!isSettingsTab && <IconButton icon="arrowLeft" label={t.back} onClick={() => setScreen("chat")} autoFocus />}
         <h1 className="grow settings-title">{t.title}</h1>
