@@ -27,7 +27,7 @@ export async function includeFile(file: string, turn: Turn): Promise<Included> {
 async function listing(path: string, name: string, turn: Turn): Promise<Included> {
   const { listFiles } = await import("../system/ripgrep.ts");
   const hidden = hiddenFiles(turn.policy());
-  const files = (await listFiles(path, turn.signal)).filter((file) => !hidden(join(path, file))).sort();
+  const files = (await listFiles(path, turn.signal)).filter((file) => !hidden(join(path, file)));
   const more = files.length > MOST_LISTED ? [`and ${files.length - MOST_LISTED} more`] : [];
   return {
     text: [

@@ -157,7 +157,7 @@ export class Snapshots {
       if (index % 2000 === 1999) await breathe();
       const path = join(this.root, name);
       // Git stops at a nested repository, until the index holds something from inside it.
-      if (name.endsWith("/")) for (const file of await listFiles(path, signal)) names.push(name + file);
+      if (name.endsWith("/")) for (const file of await listFiles(path, signal, MOST_FILES)) names.push(name + file);
       else if (isRecordable(path)) recordable.push(name);
       else leftOut.add(path);
     }

@@ -3,6 +3,7 @@ import { realFolder } from "../system/folder.ts";
 import { listFiles } from "../system/ripgrep.ts";
 
 const MOST_RESULTS = 30;
+const MOST_FILES = 500_000;
 
 /** One listing serves the keystrokes of one search, and is dropped after a pause so that new files show up. */
 const LISTING_LIFE_MS = 5000;
@@ -31,7 +32,7 @@ async function list(cwd: string): Promise<Listing> {
     fuzzysort.cleanup();
   };
   try {
-    const paths = withFolders(await listFiles(cwd, AbortSignal.timeout(20_000)));
+    const paths = withFolders(await listFiles(cwd, AbortSignal.timeout(20_000), MOST_FILES));
     return {
       topLevel: paths
         .filter((path) => !/\/./.test(path))

@@ -6,7 +6,7 @@ const STUB = /^\s*# User Memory\s+This is the user-level memory file[^.]*\.\s*$/
 
 const fixedPaths = new Map<string, string>();
 
-/** `join` for the files of settings, which are looked for several times at each step. Joining took as long as looking. */
+/** `join` for the files that every turn looks for, many of them at each step. Joining took as long as looking. */
 export const fixedPath = (folder: string, name: string): string =>
   fixedPaths.getOrInsertComputed(`${folder}\0${name}`, () => join(folder, name));
 
@@ -16,8 +16,8 @@ export const claudeHome = (): string => process.env.CLAUDE_CONFIG_DIR || fixedPa
 
 /** Those written for Claude Code stand in while the user has none for Wave. */
 export function userInstructionsPath(): string {
-  const own = join(waveHome(), "AGENTS.md");
-  const candidates = [own, join(claudeHome(), "AGENTS.md"), join(claudeHome(), "CLAUDE.md")];
+  const own = fixedPath(waveHome(), "AGENTS.md");
+  const candidates = [own, fixedPath(claudeHome(), "AGENTS.md"), fixedPath(claudeHome(), "CLAUDE.md")];
   return candidates.find((path) => existsSync(path) && !isStub(path)) ?? own;
 }
 
@@ -28,7 +28,10 @@ function isStub(path: string): boolean {
 }
 
 /** A path inside our own data folder. */
-export const deckPath = (...parts: string[]): string => join(waveHome(), "deck", ...parts);
+export function deckPath(name = "", ...below: string[]): string {
+  const top = fixedPath(fixedPath(waveHome(), "deck"), name);
+  return below.length > 0 ? join(top, ...below) : top;
+}
 
 /** Makes a typed path absolute, reading a leading `~` as a shell would. */
 export function resolvePath(base: string, path: string): string {

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, sep } from "node:path";
 
-export const MOST_FILES = 100_000;
+const MOST_FILES = 100_000;
 
 export function ripgrepPath(): string {
   const binary = process.platform === "win32" ? "rg.exe" : "rg";
@@ -59,7 +59,7 @@ export async function findFiles(
   args: string[],
   folder: string,
   signal: AbortSignal,
-  keep: (path: string) => boolean = () => true,
+  { keep = () => true, most = MOST_FILES }: { keep?: (path: string) => boolean; most?: number },
 ): Promise<string[]> {
   // Inside a repository, this flag would also apply the ignore files above it.
   const ignoring = inRepository(folder) ? [] : ["--no-require-git"];
@@ -67,9 +67,10 @@ export async function findFiles(
   const files: string[] = [];
   for await (const paths of ripgrep(walk, folder, "\0", signal)) {
     files.push(...paths.map((path) => path.slice("./".length)).filter(keep));
-    if (files.length >= MOST_FILES) break;
+    if (files.length >= most) break;
   }
-  return files.sort().slice(0, MOST_FILES);
+  return files.sort().slice(0, most);
 }
 
-export const listFiles = (cwd: string, signal: AbortSignal): Promise<string[]> => findFiles(["--files"], cwd, signal);
+export const listFiles = (cwd: string, signal: AbortSignal, most?: number): Promise<string[]> =>
+  findFiles(["--files"], cwd, signal, { most });

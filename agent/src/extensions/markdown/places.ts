@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import type { MarkdownKind, MarkdownSource } from "@wavedeck/protocol";
 import type { Dialect } from "../../settings/interpret.ts";
-import { claudeHome, waveHome } from "../../system/paths.ts";
+import { claudeHome, fixedPath, waveHome } from "../../system/paths.ts";
 import type { Plugin } from "../plugins/plugin.ts";
 
 const DEEPEST = 8;
@@ -27,7 +27,7 @@ export function foldersFromTop(cwd: string): string[] {
   const folders: string[] = [];
   for (let folder = cwd; folder !== folders[0]; folder = dirname(folder)) {
     folders.unshift(folder);
-    if (existsSync(join(folder, ".git"))) return folders;
+    if (existsSync(fixedPath(folder, ".git"))) return folders;
   }
   return [cwd];
 }
@@ -51,8 +51,10 @@ export function placesOf(cwd: string | undefined, plugins: readonly Plugin[]): O
   const folders = cwd === undefined ? [] : foldersFromTop(cwd).filter((folder) => folder !== realHome());
   return [
     ...ofPlugins,
-    ...level("user", join(homedir(), ".agents"), claudeHome(), waveHome()),
-    ...folders.flatMap((top) => level("project", join(top, ".agents"), join(top, ".claude"), join(top, ".wave"))),
+    ...level("user", fixedPath(homedir(), ".agents"), claudeHome(), waveHome()),
+    ...folders.flatMap((top) =>
+      level("project", fixedPath(top, ".agents"), fixedPath(top, ".claude"), fixedPath(top, ".wave")),
+    ),
   ];
 }
 

@@ -45,12 +45,9 @@ export class Scope {
 
   /** The folder's files that ripgrep names for `args`, as the model should see them. Each is judged only when it is taken. */
   async files(args: string[], glob: string | undefined, signal: AbortSignal): Promise<Iterable<string>> {
-    const files = await findFiles(
-      args,
-      realpathSync.native(this.root),
-      signal,
-      glob ? globTest(this.root, glob) : undefined,
-    );
+    const files = await findFiles(args, realpathSync.native(this.root), signal, {
+      keep: glob ? globTest(this.root, glob) : undefined,
+    });
     return files
       .values()
       .map((file) => join(this.root, file))
