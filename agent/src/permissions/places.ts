@@ -13,6 +13,7 @@ export class Places {
   private readonly top: string;
   private readonly folders: string[];
   private readonly readable: string[];
+  private realReadable?: string[];
   private readonly memory: Policy["memory"];
   private readonly deck = realPath(deckPath());
 
@@ -20,7 +21,7 @@ export class Places {
     this.cwd = policy.cwd;
     this.top = policy.worktree?.path ?? policy.cwd;
     this.folders = [policy.cwd, ...policy.rules.additionalDirectories.map(realPath)];
-    this.readable = policy.readable.map(realPath);
+    this.readable = policy.readable;
     this.memory = policy.memory;
   }
 
@@ -37,12 +38,12 @@ export class Places {
   }
 
   isReadable(path: string): boolean {
-    return [...this.folders, ...this.readable].some((folder) => isWithin(folder, path));
+    return this.folderOf(path) !== undefined || this.isLent(path);
   }
 
   /** Wavedeck's own keys, token and transcripts. */
   isPrivate(path: string): boolean {
-    return this.owns(this.deck, path) && !this.readable.some((folder) => isWithin(folder, path));
+    return this.owns(this.deck, path) && !this.isLent(path);
   }
 
   holdsPrivate(folder: string): boolean {
@@ -59,6 +60,12 @@ export class Places {
 
   holdsPower(folder: string): boolean {
     return this.powerful().some((place) => isWithin(folder, place));
+  }
+
+  /** Each skill has a folder among these, so they are resolved only for a path that needs them. */
+  private isLent(path: string): boolean {
+    this.realReadable ??= this.readable.map(realPath);
+    return this.realReadable.some((folder) => isWithin(folder, path));
   }
 
   /** A session may itself live in such a place, as a worktree does. Its own files are then ordinary. */

@@ -1,7 +1,10 @@
-import { diffArrays } from "diff";
+import { type ChangeObject, diffArrays } from "diff";
+import { landmarks, type Match } from "./landmarks.ts";
 
 /** Comparing takes quadratic time at worst, and every session waits meanwhile. */
 const TIMEOUT_MS = 250;
+/** Up to this many, the fewest edits are found quickly. */
+const FEW_EDITS = 1000;
 const CONTEXT = 3;
 
 /** The old lines from `oldStart` up to `oldEnd` give way to the new ones from `newStart` up to `newEnd`. */
@@ -23,7 +26,7 @@ export interface LineHunk {
 /** Each line keeps its ending. */
 export const splitLines = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 
-/** The fewest edits. If finding them takes too long, one that reaches from the first difference to the last. */
+/** The fewest edits, or nearly so if they are many. A part that takes too long to compare counts as one edit. */
 export function editsBetween(old: string[], now: string[]): Edit[] {
   let [start, oldEnd, newEnd] = [0, old.length, now.length];
   while (start < oldEnd && start < newEnd && old[start] === now[start]) start++;
@@ -43,7 +46,7 @@ export function editsBetween(old: string[], now: string[]): Edit[] {
 }
 
 /** Lines that only one side has are set aside first. They are most of a large change, and would use up the time. */
-function* matches(old: string[], now: string[]): Generator<[oldAt: number, newAt: number]> {
+function* matches(old: string[], now: string[]): Generator<Match> {
   const placesIn = (lines: string[], other: string[]): number[] => {
     const known = new Set(other);
     return [...lines.keys()].filter((at) => known.has(lines[at] as string));
@@ -51,16 +54,33 @@ function* matches(old: string[], now: string[]): Generator<[oldAt: number, newAt
   const newPlaces = placesIn(now, old);
   const shared = newPlaces.map((at) => now[at] as string);
   const oldPlaces = placesIn(old, shared);
-  const parts = diffArrays(
-    oldPlaces.map((at) => old[at]),
+  for (const [oldAt, newAt] of sharedMatches(
+    oldPlaces.map((at) => old[at] as string),
     shared,
-    { timeout: TIMEOUT_MS },
-  );
-  let [oldAt, newAt] = [0, 0];
-  for (const { count, added, removed } of parts ?? []) {
+  ))
+    yield [oldPlaces[oldAt] as number, newPlaces[newAt] as number];
+}
+
+/** Where the edits are many, each stretch between two landmarks is compared by itself. */
+function* sharedMatches(old: string[], now: string[]): Generator<Match> {
+  const deadline = Date.now() + TIMEOUT_MS;
+  const few = diffArrays(old, now, { maxEditLength: FEW_EDITS, timeout: TIMEOUT_MS });
+  if (few) return yield* unchanged(few, 0, 0);
+  let [oldStart, newStart] = [0, 0];
+  for (const [oldEnd, newEnd] of [...landmarks(old, now), [old.length, now.length] satisfies Match]) {
+    const timeout = deadline - Date.now();
+    const parts = diffArrays(old.slice(oldStart, oldEnd), now.slice(newStart, newEnd), { timeout });
+    yield* unchanged(parts ?? [], oldStart, newStart);
+    if (oldEnd < old.length) yield [oldEnd, newEnd];
+    [oldStart, newStart] = [oldEnd + 1, newEnd + 1];
+  }
+}
+
+function* unchanged(parts: ChangeObject<string[]>[], oldAt: number, newAt: number): Generator<Match> {
+  for (const { count, added, removed } of parts) {
     if (added) newAt += count;
     else if (removed) oldAt += count;
-    else for (let left = count; left > 0; left--) yield [oldPlaces[oldAt++] as number, newPlaces[newAt++] as number];
+    else for (let left = count; left > 0; left--) yield [oldAt++, newAt++];
   }
 }
 

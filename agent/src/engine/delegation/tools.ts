@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { named } from "../../extensions/markdown/catalog.ts";
 import type { Skill, Subagent } from "../../extensions/markdown/definitions.ts";
-import { denyRules } from "../../permissions/rules.ts";
+import { denyRules, type Rule } from "../../permissions/rules.ts";
 import { deniedBy } from "../../permissions/verdicts.ts";
 import { fitsStars } from "../../permissions/wildcards.ts";
 import { text } from "../../tools/fields.ts";
@@ -62,8 +62,10 @@ export function skillTools({ catalog, turn }: Conversation, use: Use<Skill>): To
   ];
 }
 
-export const usableSkills = ({ catalog, turn }: Conversation): Skill[] =>
-  catalog.skills.filter((skill) => skill.forModel && !denial(turn, skill));
+export function usableSkills({ catalog, turn }: Conversation): Skill[] {
+  const rules = catalog.skills.length > 0 ? denyRules(turn.policy(), "skill") : [];
+  return catalog.skills.filter(({ forModel, name }) => forModel && !ruleAgainst(name, rules));
+}
 
 export function pick<T extends Skill | Subagent>(all: T[], name: string, noun: string): T {
   const found = named(all, name);
@@ -73,12 +75,14 @@ export function pick<T extends Skill | Subagent>(all: T[], name: string, noun: s
 
 /** The answer to a call that a rule such as `Agent(Explore)` or `Skill(deploy *)` forbids. */
 export function denial(turn: Turn, { kind, name }: Skill | Subagent): ToolResult | undefined {
-  const rule = denyRules(turn.policy(), ...(kind === "agent" ? ["agent", "task"] : ["skill"])).find(
-    ({ pattern = "*" }) =>
-      [pattern, pattern.replace(/[ :]\*$/, "")].some((form) => fitsStars(form.toLowerCase(), name.toLowerCase())),
-  );
+  const rule = ruleAgainst(name, denyRules(turn.policy(), ...(kind === "agent" ? ["agent", "task"] : ["skill"])));
   return rule && { outcome: "refused", text: deniedBy(rule, name).message };
 }
+
+const ruleAgainst = (name: string, rules: Rule[]): Rule | undefined =>
+  rules.find(({ pattern = "*" }) =>
+    [pattern, pattern.replace(/[ :]\*$/, "")].some((form) => fitsStars(form.toLowerCase(), name.toLowerCase())),
+  );
 
 /** Where the descriptions are too many, each is cut to its share. */
 function listOf(all: (Skill | Subagent)[], { settings }: Turn): string {
