@@ -14,12 +14,12 @@ async function connect(url: string): Promise<Client> {
   return client;
 }
 
-/** Every session writes 20 words a second, and calls a tool every two seconds. */
+/** The sessions write 1,000 words a second between them, and each calls a tool after every 40. */
 export const liveBoard = inBrowser(async ({ box, model, size }, browser, url) => {
   let step = 0;
   model.otherwise(() => ({
     text: (async function* () {
-      for (let word = 0; word < 40; word++) yield await sleep(50, "word ");
+      for (let word = 0; word < 40; word++) yield await sleep(size, "word ");
     })(),
     calls: [{ name: "TodoWrite", input: { todos: [{ content: `Step ${step++}`, status: "in_progress" }] } }],
   }));

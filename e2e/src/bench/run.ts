@@ -24,6 +24,7 @@ try {
   const rows = await Promise.race([
     suite({ box, model, peers: isolated ? peersIn(box, model.url) : undefined, size, scale }),
     once(process, "uncaughtException").then(([error]) => Promise.reject(error)),
+    once(process, "SIGINT").then(() => Promise.reject(new Error("It was interrupted."))),
     sleep(TIMEOUT_MINUTES * 60_000).then(() => Promise.reject(new Error(`It took over ${TIMEOUT_MINUTES} minutes.`))),
   ]);
   for (const row of rows) console.log(tableRow(row));
