@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect } from "vitest";
 import { AcpEditor } from "../src/acp-editor.ts";
+import { storeShortSession } from "../src/short-sessions.ts";
 import { Watcher } from "../src/watcher.ts";
 import { allText, test as base, call, lastText, never, outline } from "./fixtures.ts";
 
@@ -124,6 +125,65 @@ test("unsaved text is read without saving it, and survives an edit", async ({ bo
   model.script(edit, "Done.");
   await editor.say(sessionId, "Edit");
   expect([read(box), editor.buffers.get(path)]).toEqual(["two\ntyped\n", "two\ntyped\n"]);
+});
+
+test("what is typed during an approval, or while the edit runs, is never overwritten", async ({
+  box,
+  model,
+  editor,
+}) => {
+  const path = join(box.project, "a.txt");
+  box.write({ "a.txt": "one\n" });
+  const command = "grep -q two a.txt || exit 0; touch began; until [ -e go ]; do sleep 0.02; done";
+  box.writeSettings({ hooks: { PostToolUse: [{ matcher: "Edit", hooks: [{ type: "command", command }] }] } });
+  editor.buffers.set(path, "one\n");
+  editor.decide = () => editor.buffers.set(path, "one\nearly\n") && "allow";
+  // The first is refused, as the file is no longer what was approved.
+  model.script(edit, edit, "Done.");
+  const turn = editor.say(await editor.start(files), "Edit");
+  await expect.poll(() => existsSync(join(box.project, "began"))).toBe(true);
+  editor.buffers.set(path, "one\nearly\nlate\n");
+  box.write({ go: "" });
+  await turn;
+  expect([read(box), editor.buffers.get(path)]).toEqual(["two\nearly\n", "one\nearly\nlate\n"]);
+});
+
+test("a subagent's approval names it and follows its row, and auto memory works unseen", async ({
+  box,
+  model,
+  editor,
+}) => {
+  box.write({ "a.txt": "one\n" });
+  box.writeSettings({ autoMemoryEnabled: true });
+  const note = join(box.home, ".wave/projects", box.project.slice(1).replaceAll("/", "-"), "memory/a.md");
+  const delegate = call("Agent", { description: "Count", prompt: "Count on", subagent_type: "general-purpose" });
+  model.script(delegate, edit, "Inner words", "Done.", call("Write", { file_path: note, content: "Counts." }));
+  editor.decide = ({ toolCall: { toolCallId } }) =>
+    of(editor, "tool_call").some((row) => row.toolCallId === toolCallId) ? "allow" : "reject";
+  await editor.say(await editor.start(files), "Go");
+  expect([read(box), editor.text()]).toEqual(["two\n", "Done."]);
+  await expect.poll(() => existsSync(note)).toBe(true);
+  expect(editor.asked).toMatchObject([{ toolCall: { title: "general-purpose: Edit a.txt" } }]);
+});
+
+test("loading replays a long session in order, and one that is running up to its end", async ({
+  box,
+  model,
+  editor,
+}) => {
+  const answers = Array.from({ length: 1500 }, (_, index) => `${index} `);
+  const opening = { sessionId: storeShortSession(box, "Long", { answers }), cwd: box.project, mcpServers: [] };
+  await editor.initialize();
+  await editor.agent.request("session/load", opening);
+  await expect.poll(() => editor.text()).toBe(answers.join(""));
+
+  model.script({ text: "Half", hold: never });
+  const turn = editor.say(opening.sessionId, "More");
+  await expect.poll(() => editor.text().endsWith("Half")).toBe(true);
+  editor.updates.length = 0;
+  await editor.agent.request("session/load", opening);
+  expect(await turn).toBe("cancelled");
+  await expect.poll(() => editor.text()).toBe(`${answers.join("")}Half`);
 });
 
 test("an editor that lags behind a command never takes its change back", async ({ box, model, editor }) => {

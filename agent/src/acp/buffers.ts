@@ -62,6 +62,8 @@ export class Buffers implements Editor {
 
   /** Our own write keeps every byte that it need not change. This one lets the editor show and track it. */
   async refresh(path: string): Promise<void> {
+    // The user may have typed on while the call and its hooks ran, and an editor that cannot be read could not say so.
+    if (!this.client.capabilities.fs?.readTextFile || (await this.unsaved(path)) !== undefined) return;
     const text = textOnDisk(path);
     if (text !== undefined && !text.startsWith(BOM)) await this.write(path, text);
   }

@@ -41,12 +41,13 @@ export class Questions {
         ["reject", "Keep planning", "reject_once", REFUSE],
       ]);
     }
-    const { tool, diff, command, path, preview, rules } = ask;
+    const { tool, subagent, diff, command, path, preview, rules } = ask;
     // A title is cut short, and the user must see all that would run, and where a link leads.
     const subject = command ?? path ?? preview;
     const content = diff ? [diffContent(diff, "proposed")] : subject ? [plainContent(subject)] : undefined;
     const always: Choice = ["always", `Always allow ${rules.join(", ")}`, "allow_always", { type: "always" }];
-    return this.choose({ title: tool, ...call, content }, signal, [
+    const title = `${subagent ? `${subagent}: ` : ""}${call.title ?? tool}`;
+    return this.choose({ ...call, title, content }, signal, [
       ["allow", "Allow", "allow_once", { type: "once" }],
       ...(rules.length > 0 ? [always] : []),
       ["reject", "Refuse", "reject_once", REFUSE],

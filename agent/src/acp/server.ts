@@ -35,8 +35,9 @@ export async function serveAcp(stream: acp.Stream, ended: Promise<unknown>): Pro
   }
 
   async function open(transcript: Transcript, { mcpServers = [] }: Opening): Promise<ServedSession> {
-    const session = await ServedSession.open(transcript, mcpServers, { peer: connection.client, capabilities });
+    // First, so that a turn that is still running there has ended before this one reads the transcript.
     await close(transcript.id);
+    const session = await ServedSession.open(transcript, mcpServers, { peer: connection.client, capabilities });
     sessions.set(transcript.id, session);
     return session;
   }
