@@ -34,7 +34,7 @@ export class Promises {
 
   async send(client: Client, sessionId: string): Promise<void> {
     const id = randomUUID();
-    const prompt = { text: `Message ${"字".repeat(this.dice.below(300))}` };
+    const prompt = { text: `Message ${id} ${"字".repeat(this.dice.below(300))}` };
     await this.attempt(async () => {
       await client.request("session/send", { sessionId, id, prompt, steer: this.dice.below(3) === 0 });
       this.messages.getOrInsert(sessionId, []).push(id);

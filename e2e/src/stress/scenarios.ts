@@ -1,4 +1,5 @@
 import { deletedFolder, fullDisk, readOnlyHome } from "./disk.ts";
+import { hostedKills } from "./hosted.ts";
 import { mutatedFrames, mutatedSettings, mutatedTranscripts } from "./mutations.ts";
 import { soak } from "./soak.ts";
 import { badModel, stalledView } from "./streams.ts";
@@ -8,6 +9,7 @@ import { kills, twoAgents } from "./writers.ts";
 export const scenarios: Record<string, Scenario> = {
   kills,
   twoAgents,
+  hostedKills,
   fullDisk,
   readOnlyHome,
   deletedFolder,
