@@ -1,10 +1,11 @@
-import { chmodSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { readFileSync } from "node:fs";
 import { Client } from "@wavedeck/protocol";
 import { test as base } from "vitest";
 import { Sandbox } from "../src/harness.ts";
 import { type ScriptedModel, startScriptedModel } from "../src/scripted-model.ts";
 import { Watcher } from "../src/watcher.ts";
+
+export { install } from "../src/stand-ins.ts";
 
 interface Fixtures {
   model: ScriptedModel;
@@ -77,14 +78,4 @@ export function channelsOf(root) {
   const raw = (channel, text) => root.connection.sendNotification("channel/data", { channel, text });
   const open = (channel) => clients.set(channel, new Client((text) => raw(channel, text))).get(channel);
   return { open, raw, received };
-}
-
-/** Shell scripts that stand in for other programs. */
-export function install(box, scripts) {
-  const bin = join(box.root, "bin");
-  for (const [name, script] of Object.entries(scripts)) {
-    box.write({ [name]: `#!/bin/sh\n${script}\n` }, bin);
-    chmodSync(join(bin, name), 0o755);
-  }
-  box.env.PATH = [bin, "/usr/bin", "/bin"].join(delimiter);
 }

@@ -5,6 +5,7 @@ import { anyRunning } from "../../agent/src/system/process-table.ts";
 import { claudeLog, claudePath } from "../../agent/test/history/records.ts";
 import { builtAgent } from "../src/harness.ts";
 import { agentLog, smallAgent, smallAgentPath } from "../src/hosting.ts";
+import { repositoryIn } from "../src/repository.ts";
 import { Watcher } from "../src/watcher.ts";
 import { allText, answerNext, call, install, lastText, never, outline, test } from "./fixtures.ts";
 
@@ -109,6 +110,24 @@ test("rows, plans and changes are recorded, and a file that no call named is in 
   expect(lastPrompt(box)[0]).toMatch(/undid.*notes\.txt/s);
   expect(lastPrompt(box)[0]).not.toContain("All done");
   expect(agentLog(box, "start")).toHaveLength(1);
+});
+
+test("in a worktree its work is guarded, listed as waiting, found by search and rewound", async ({ box }) => {
+  repositoryIn(box, { "notes.txt": "old\n" });
+  box.writeSettings({ agents: { small: smallAgent(box) } });
+  const chat = await Watcher.create(box.stdio().client, { cwd: box.project, model: small, worktree: {} });
+  const notes = () => readFileSync(join(chat.state.cwd, "notes.txt"), "utf8");
+  await chat.turn("work");
+  expect([notes(), read(box, "notes.txt")]).toEqual(["new\n", "old\n"]);
+  await chat.turn(JSON.stringify({ kind: "edit", locations: [{ path: join(box.project, "notes.txt") }] }));
+  expect(outline(chat).at(-1)).toBe("text: reject_once");
+  await chat.send("deploy");
+  await chat.until(() => chat.state.asks[0]);
+  expect((await chat.client.request("session/list", {})).data).toMatchObject([{ waitingFor: "command" }]);
+  await ask(chat, "session/stop");
+  expect((await box.cli(["history", "search", "All done", "--json"])).stdout).toContain(chat.sessionId);
+  await ask(chat, "rewind/apply", { promptId: chat.items[0].id, conversation: true, files: true });
+  expect(notes()).toBe("old\n");
 });
 
 test("what an agent asks goes to the user, unless a rule settles it", async ({ box }) => {

@@ -1,5 +1,7 @@
+import { join } from "node:path";
 import { claudeLog, claudePath } from "../../agent/test/history/records.ts";
-import { agentLog, smallAgent } from "../src/hosting.ts";
+import { agentLog, smallAgent, smallAgentPath } from "../src/hosting.ts";
+import { install } from "../src/stand-ins.ts";
 import { expect, test, violations } from "./fixtures.ts";
 
 test("a user with no key starts on an installed agent, once it is signed in", async ({ app, box, page }) => {
@@ -35,6 +37,30 @@ test("a user with no key starts on an installed agent, once it is signed in", as
   await app.button("What binds Small").click();
   await expect(page.getByRole("dialog")).toContainText("apply only to what it asks about");
   expect(await violations(page)).toEqual([]);
+});
+
+test("a user of Codex is told how to get its adapter, and trusts a folder before it reads settings there", async ({
+  app,
+  box,
+  page,
+}) => {
+  install(box, { codex: "true" });
+  box.env.AGENT_LOG = join(box.root, "agent.log");
+  box.write({ ".codex/config.toml": "", ".wave/settings.json": '{ "agents": { "theirs": { "command": "./run" } } }' });
+  await page.goto((await box.serve({ folder: box.project })).url);
+  await expect(page.getByText("npm install -g @agentclientprotocol/codex-acp")).toBeVisible();
+  expect(await violations(page)).toEqual([]);
+  install(box, { "codex-acp": `exec "${process.execPath}" "${smallAgentPath}"` });
+  await app.button("Use Codex").click();
+  await app.composer.fill("hello");
+  await app.composer.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("waits for your trust");
+  await app.button("Review…").click();
+  await expect(page.getByRole("dialog")).toContainText(/"command":"\.\/run".*Codex: \.codex/);
+  await app.button("Trust folder").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+  await app.composer.press("Enter");
+  await app.answered("Heard hello");
 });
 
 test("the model picker hands a chat to an agent and offers its models", async ({ app, box, model, page }) => {

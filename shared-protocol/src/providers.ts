@@ -27,6 +27,8 @@ export type ProviderDraft = z.infer<typeof ProviderDraft>;
 export const Setup = z.object({
   providers: z.array(Provider),
   agents: z.array(AgentInfo),
+  /** Those that are installed, but for their adapter. `command` installs it. */
+  lackingAdapter: z.array(AgentInfo),
   /** What a new session starts with. */
   model: z.nullable(ModelRef),
   mode: Mode,

@@ -20,7 +20,7 @@ export function setupOf(settings = new Settings()): Setup {
   });
   return {
     providers,
-    agents: installedAgents(settings),
+    ...installedAgents(settings),
     model: settings.runner(),
     mode: settings.resolver.mode(),
     problems: settingsProblems(settings),

@@ -11,6 +11,8 @@ export interface AgentDefinition extends AgentSetting {
   login?: string;
   /** The files and folders of a project from which it takes settings. */
   reads?: string[];
+  /** Where `command` is only an adapter: the program that the user knows, and the command that installs the adapter. */
+  adapter?: { of: string; install: string };
 }
 
 /** Their ids are those of their histories. */
@@ -22,8 +24,17 @@ const known: AgentDefinition[] = [
     args: [],
     login: "claude auth login",
     reads: [".claude", ".mcp.json"],
+    adapter: { of: "claude", install: "npm install -g @agentclientprotocol/claude-agent-acp" },
   },
-  { id: "codex", name: "Codex", command: "codex-acp", args: [], login: "codex login", reads: [".codex"] },
+  {
+    id: "codex",
+    name: "Codex",
+    command: "codex-acp",
+    args: [],
+    login: "codex login",
+    reads: [".codex"],
+    adapter: { of: "codex", install: "npm install -g @agentclientprotocol/codex-acp" },
+  },
   { id: "gemini", name: "Gemini CLI", command: "gemini", args: ["--acp"], login: "gemini", reads: [".gemini"] },
   {
     id: "opencode",

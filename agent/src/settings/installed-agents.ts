@@ -1,4 +1,4 @@
-import type { AgentInfo } from "@wavedeck/protocol";
+import type { AgentInfo, Setup } from "@wavedeck/protocol";
 import which from "which";
 import { resolvePath } from "../system/paths.ts";
 import { findProgram } from "../system/programs.ts";
@@ -12,8 +12,17 @@ export function programOf({ command, env }: AgentDefinition, settings: Settings)
 }
 
 /** One that the user added is listed even if its program is missing, which it then says when it is used. */
-export function installedAgents(settings: Settings): AgentInfo[] {
-  return definedAgents(settings)
-    .filter((agent) => settings.resolver.get("agents.*", agent.id) || programOf(agent, settings))
-    .map(({ id, name, command, args }) => ({ id, name, command: settings.secrets.mask([command, ...args].join(" ")) }));
+const isListed = (agent: AgentDefinition, settings: Settings): boolean =>
+  Boolean(settings.resolver.get("agents.*", agent.id) || programOf(agent, settings));
+
+export function installedAgents(settings: Settings): Pick<Setup, "agents" | "lackingAdapter"> {
+  const [agents, lackingAdapter]: [AgentInfo[], AgentInfo[]] = [[], []];
+  for (const agent of definedAgents(settings)) {
+    const { id, name, command, args, adapter } = agent;
+    if (isListed(agent, settings))
+      agents.push({ id, name, command: settings.secrets.mask([command, ...args].join(" ")) });
+    else if (adapter && findProgram(adapter.of, settings.env.PATH))
+      lackingAdapter.push({ id, name, command: adapter.install });
+  }
+  return { agents, lackingAdapter };
 }

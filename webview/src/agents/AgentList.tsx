@@ -1,3 +1,4 @@
+import "./agents.css";
 import { agentOf, type Setup } from "@wavedeck/protocol";
 import type { ReactNode } from "react";
 import { ProblemView } from "../problems/ProblemView.tsx";
@@ -17,7 +18,8 @@ export function AgentList({ host, setup }: { host: Host; setup: Setup }): ReactN
       <h3 className="group-title">{t.installed}</h3>
       <p className="muted">{t.noKeyNeeded}</p>
       <ul className="plain-list providers">
-        {setup.agents.map(({ id, name, command }) => {
+        {[...setup.agents, ...setup.lackingAdapter].map((agent) => {
+          const { id, name, command } = agent;
           const isDefault = id === agentOf(setup.model);
           return (
             <li key={id} className="line">
@@ -26,10 +28,20 @@ export function AgentList({ host, setup }: { host: Host; setup: Setup }): ReactN
                   <span className="truncate">{name}</span>
                   {isDefault && <span className="badge">{t.default}</span>}
                 </p>
-                <p className="muted small truncate">{command}</p>
+                {setup.agents.includes(agent) ? (
+                  <p className="muted small truncate">{command}</p>
+                ) : (
+                  <p className="muted small">
+                    {t.needsAdapter} <code className="agent-install">{command}</code>
+                  </p>
+                )}
               </div>
-              <Button icon={pending === id ? "spinner" : undefined} onClick={() => (isDefault ? leave : use)(id)}>
-                {isDefault ? t.leave : t.use(name)}
+              <Button
+                aria-label={isDefault ? undefined : t.useNamed(name)}
+                icon={pending === id ? "spinner" : undefined}
+                onClick={() => (isDefault ? leave : use)(id)}
+              >
+                {isDefault ? t.leave : t.use}
               </Button>
             </li>
           );

@@ -96,7 +96,8 @@ export function Chat({ address }: { address: ChatAddress }): ReactNode {
   const body = (): ReactNode => {
     if (session && away && !known) return <HostGate host={host} conversation />;
     if (session) return <SessionBody key={session.id} session={session} transcript={transcript} />;
-    if (setup && chat.model) return <Welcome host={host} cwd={cwd} onPick={(path) => chat.choose({ cwd: path })} />;
+    if (setup && chat.model)
+      return <Welcome host={host} cwd={cwd} agent={agent?.name} onPick={(path) => chat.choose({ cwd: path })} />;
     return (
       <>
         <div className="host-bar">

@@ -15,10 +15,12 @@ import { switchHost } from "./new-chat.ts";
 interface WelcomeProps {
   host: Host;
   cwd: string | null;
+  /** The name of the hosted agent, whose asking we cannot promise. */
+  agent?: string;
   onPick(cwd: string): void;
 }
 
-export function Welcome({ host, cwd, onPick }: WelcomeProps): ReactNode {
+export function Welcome({ host, cwd, agent, onPick }: WelcomeProps): ReactNode {
   const t = useMessages();
   const home = useAtomValue(host.infoAtom)?.home;
   const [pickingHost, setPickingHost] = useState(false);
@@ -27,7 +29,7 @@ export function Welcome({ host, cwd, onPick }: WelcomeProps): ReactNode {
     <div className="empty-state welcome">
       <img src={logo} alt="" width={40} height={40} />
       <h2 className="headline">{t.welcome}</h2>
-      <p>{cwd ? t.welcomeAdvice : t.folderAdvice}</p>
+      <p>{!cwd ? t.folderAdvice : agent ? t.welcomeAdviceFor(agent) : t.welcomeAdvice}</p>
       <div className="welcome-place line">
         <HostPicker
           host={host}

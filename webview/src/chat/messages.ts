@@ -7,6 +7,8 @@ export const useMessages = defineMessages({
     welcome: "What shall we work on?",
     welcomeAdvice:
       "Describe a change, a bug or a question. Wavedeck reads, edits and runs your code, and asks where it must.",
+    welcomeAdviceFor: (agent: string) =>
+      `Describe a change, a bug or a question. ${agent} reads, edits and runs your code.`,
     folderAdvice: "Wavedeck works inside one folder, usually the root of a project.",
     chooseFolder: "Choose a folder",
     changeFolder: (folder: string) => `Change the folder: ${folder}`,
@@ -44,6 +46,7 @@ export const useMessages = defineMessages({
     showSessions: "显示会话列表",
     welcome: "今天要做点什么？",
     welcomeAdvice: "描述一项改动、一个缺陷或一个问题。Wavedeck 会阅读、编辑并运行你的代码，必要时先征求你的同意。",
+    welcomeAdviceFor: (agent) => `描述一项改动、一个缺陷或一个问题。${agent} 会阅读、编辑并运行你的代码。`,
     folderAdvice: "Wavedeck 在一个文件夹内工作，通常是项目的根目录。",
     chooseFolder: "选择文件夹",
     changeFolder: (folder) => `更换文件夹：${folder}`,

@@ -89,7 +89,7 @@ function Catalog({ host, setup, onPick }: { host: Host; setup: Setup; onPick(sta
         t.foundInEnvironment,
         setup.providers.filter(({ saved }) => !saved),
       )}
-      {setup.agents.length > 0 && <AgentList host={host} setup={setup} />}
+      {setup.agents.length + setup.lackingAdapter.length > 0 && <AgentList host={host} setup={setup} />}
       {offered(
         t.hosted,
         presets.filter(({ keyVariables }) => keyVariables.length > 0),

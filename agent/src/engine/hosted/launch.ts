@@ -22,7 +22,7 @@ export function launchOf(settings: Settings, id: string, cwd: string): Launch {
   if (!program) {
     throw new ProblemError(
       "agentMissing",
-      `${agent.name} needs the program ${agent.command}, which was not found. Install it, or give its path as agents.${id}.command in the settings.`,
+      `${agent.name} needs the program ${agent.command}, which was not found. Install it${agent.adapter ? ` with \`${agent.adapter.install}\`` : ""}, or give its path as agents.${id}.command in the settings.`,
     );
   }
   const waiting = settings.trustsAll ? [] : unaccepted(cwd, agentFiles(agent, cwd));
