@@ -59,4 +59,5 @@ export async function runTurn(session: Session, prompt: Prompt): Promise<TurnRes
 }
 
 /** Whether a notice leaves the turn running, so that the turn's result would never tell of it. */
-export const isWarning = ({ code }: Problem): boolean => code === "untrustedSkill" || code === "mcp";
+export const isWarning = ({ code }: Problem): boolean =>
+  ["untrustedSkill", "mcp", "unrecorded", "agentForgot"].includes(code);

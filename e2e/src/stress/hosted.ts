@@ -43,6 +43,12 @@ export const hostedKills: Scenario = async ({ box, model, dice, full }) => {
   const kills = { us: 0, it: 0, asking: 0 };
   let agent = box.stdio();
 
+  async function restart(signal: NodeJS.Signals): Promise<void> {
+    await agent.kill(signal);
+    await assertNoProcess(home);
+    agent = box.stdio();
+  }
+
   async function workUntilKilled(sessionId: string): Promise<void> {
     const { client } = agent;
     const chat = await Watcher.attach(client, sessionId);
@@ -70,9 +76,7 @@ export const hostedKills: Scenario = async ({ box, model, dice, full }) => {
       await client.request("session/stop", { sessionId });
       if (dice.below(2) === 0) return;
     } else kills.us++;
-    await agent.kill("SIGKILL");
-    await assertNoProcess(home);
-    agent = box.stdio();
+    await restart("SIGKILL");
   }
 
   async function assertGoesOn(sessionId: string): Promise<void> {
@@ -93,8 +97,8 @@ export const hostedKills: Scenario = async ({ box, model, dice, full }) => {
     const { sessionId } = await agent.client.request("session/create", { cwd: box.project, model: hosted });
     for (let round = 0; round < KILLS_PER_SESSION; round++) await workUntilKilled(sessionId);
     await assertGoesOn(sessionId);
+    // The session's idle agent would otherwise be taken for the next one's.
+    await restart("SIGTERM");
   }
-  await agent.kill();
-  await assertNoProcess(home);
   return `${kills.us} kills of Wavedeck and ${kills.it} of the hosted agent, ${kills.asking} during an approval; all ${promises.acknowledged} messages are there and reach the agent, and no process is left`;
 };
