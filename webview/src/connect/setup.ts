@@ -8,7 +8,14 @@ export const setupAtomOf = perHost((host) => {
   const setupAtom = atom<Setup | null>(null);
   const showFailure = (problem: Problem): void => {
     if (problem.code === "disconnected") return;
-    store.set(setupAtom, { providers: [], agents: [], model: null, mode: "default", problems: [problem] });
+    store.set(setupAtom, {
+      providers: [],
+      agents: [],
+      lackingAdapter: [],
+      model: null,
+      mode: "default",
+      problems: [problem],
+    });
   };
   host.on("setup/changed", (setup) => store.set(setupAtom, setup));
   host.whenConnected(() => {
