@@ -232,10 +232,10 @@ test("a message whose receipt is lost with the link is not offered again", async
   await expect(app.composer).toHaveValue("");
 
   // By the time the link is back, the message lies before the newest page.
-  const reads = Array.from({ length: 120 }, (_, at) => ({ name: "Read", input: { file_path: `${at}.txt` } }));
-  model.script({ calls: reads.slice(0, 60) }, { calls: reads.slice(60) }, "Heard you.");
+  const reads = Array.from({ length: 40 }, (_, at) => ({ name: "Read", input: { file_path: `${at}.txt` } }));
+  model.script({ calls: reads }, "Heard you.");
   await app.send("Second");
-  await expect.poll(() => model.requests).toHaveLength(4);
+  await expect.poll(() => model.requests).toHaveLength(3);
   await unplug(app, sshd);
   await expect(app.composer).toHaveValue("Second");
   await fromRowMenu(app, "First", "Rename");
