@@ -238,7 +238,8 @@ test("two laptops that lose their daemon share the next one", async ({ box, sshd
   await second.until(() => outline(second).length === 4);
 });
 
-test("a forwarded ssh-agent serves the daemon's commands over each new link", async ({ box, model, sshd }) => {
+test("a forwarded ssh-agent serves the daemon's commands over each new link", async ({ box, model, sshd, skip }) => {
+  skip(Buffer.byteLength(sshd.home) > 63, "The temporary folder's path is too long for a socket.");
   const socket = join(box.root, "agent");
   await once(box.spawn("ssh-agent", ["-D", "-a", socket]).process.stdout, "data");
   appendFileSync(join(box.home, ".ssh/config"), "  ForwardAgent yes\n");

@@ -4,6 +4,7 @@ import { existsSync, globSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { anotherRelease, nodeArchive, withOldNode, withWavedeck } from "../src/host-setups.ts";
+import { Organisation } from "../src/organisation.ts";
 import { gitIn } from "../src/repository.ts";
 import { Sshd } from "../src/sshd.ts";
 import { dialog, inDialog, openChanges, panel, read, rewindTo, turn, write } from "./editing.ts";
@@ -390,6 +391,25 @@ test("the extension tabs show the host's own skills, subagents, hooks and server
   await pickHost(app, "This machine");
   await expect(shown).toContainText("near-server");
   await expect(shown).not.toContainText("far-");
+});
+
+test("a login page that a host names is opened only if it is on the web", async ({ app, page, box, model, sshd }) => {
+  const server = await Organisation.start(model);
+  try {
+    box.write({ ".wave/settings.json": JSON.stringify({ env: { WAVE_SERVER_URL: server.url } }) }, sshd.home);
+    await page.routeWebSocket(/./, (socket) =>
+      socket
+        .connectToServer()
+        .onMessage((text) => socket.send(text.replace('{\\"url\\":\\"http', '{\\"url\\":\\"file+'))),
+    );
+    await openOnHost(app, sshd);
+    await app.composer.fill("/login");
+    await app.composer.press("Enter");
+    await expect(dialog(app).getByRole("alert")).toContainText("no web address");
+    await expect(app.button("Open the login page")).toBeHidden();
+  } finally {
+    server.close();
+  }
 });
 
 test("a host without Node gets one when the user agrees", async ({ app, page, box, sshd }) => {

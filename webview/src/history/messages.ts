@@ -21,7 +21,7 @@ export const useMessages = defineMessages({
     more: (count: number) => `Showing the newest ${count} with this text`,
     incomplete: "Some of the history could not be searched",
     empty: "No conversations yet",
-    emptyAdvice: "Those of Claude Code, Codex, Gemini CLI and other agents on this machine appear here.",
+    emptyAdvice: "Those of Claude Code, Codex, Gemini CLI and other agents appear here.",
     noMatch: "Nothing matches",
     noMatchAdvice: "Only titles, folders and what was said are searched, not the output of tools.",
 
@@ -93,7 +93,7 @@ export const useMessages = defineMessages({
     more: (count) => `仅显示包含该文字的最近 ${count} 条`,
     incomplete: "部分历史未能搜索",
     empty: "还没有对话",
-    emptyAdvice: "本机上 Claude Code、Codex、Gemini CLI 等智能体的对话会显示在这里。",
+    emptyAdvice: "Claude Code、Codex、Gemini CLI 等智能体的对话会显示在这里。",
     noMatch: "没有匹配项",
     noMatchAdvice: "只搜索标题、文件夹和双方说过的话，不含工具输出。",
 

@@ -1,4 +1,4 @@
-import { type Problem, toProblem } from "@wavedeck/protocol";
+import { type Problem, ProblemError, toProblem } from "@wavedeck/protocol";
 import { type FormEvent, type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { ide } from "../ide/ide.ts";
 import { safeAddress } from "../markdown/links.ts";
@@ -33,7 +33,9 @@ export function LoginDialog({ title, advice, codeLabel, start, wait, submit, onC
   const attempt = useEffectEvent(async (left: AbortSignal): Promise<void> => {
     setUrl(undefined);
     // The address may come from another machine, which must not open a file or a program on this one.
-    setUrl(safeAddress((await start()).url));
+    const address = safeAddress((await start()).url);
+    if (!address) throw new ProblemError("invalid", "The login page has no web address, so it is not opened.");
+    setUrl(address);
     await wait(left);
     toast(t.loggedIn);
     onClose();
