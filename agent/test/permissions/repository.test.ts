@@ -75,7 +75,7 @@ test("a diff asks only where it could show a denied file", async () => {
   const diff = async (words = "") =>
     outcome(await shell(`git diff ${words}`, { cwd: join(root, name), deny: ["Read(.env)"] }));
   const commit = () => git(name, "commit", "-m", "Step");
-  write(`${name}/deep/.env`);
+  write(`${name}/deep/深/.env`);
   write(`${name}/old`);
   git(name, "add", "a.txt");
   commit();
@@ -88,7 +88,7 @@ test("a diff asks only where it could show a denied file", async () => {
   commit();
   expect([await diff("HEAD"), await diff("old")]).toEqual(["allow", "allow"]);
   for (const words of ["HEAD~1", "before", "old --", "old..HEAD"]) expect(await diff(words)).toBe("mayReachDenied");
-  write(`${name}/.gitmodules`, "");
-  git(name, "add", ".gitmodules");
+  git(name, "clone", "../project", "inner");
+  git(name, "add", "inner");
   expect(await diff()).toBe("mayReachDenied");
 });

@@ -59,11 +59,19 @@ export async function isInert(folder: string, env: Env, places: Places, depth = 
   return true;
 }
 
-/** The files that the index or HEAD holds, from the top of the work tree. Undefined if git cannot safely be asked. */
+/**
+ * The files that the index or HEAD holds, from the top of the work tree. Undefined if git cannot safely be asked, and
+ * if there is a submodule, whose files are not listed.
+ */
 export async function trackedFiles(folder: string, env: Env, places: Places): Promise<string[] | undefined> {
   if (!(await isInert(folder, env, places))) return undefined;
-  const listing = await probe(["-C", folder, "ls-files", "--with-tree=HEAD", "--full-name", "-z", "--", ":/"], env);
-  return typeof listing === "string" ? listing.split("\0").slice(0, -1) : undefined;
+  const options = ["--with-tree=HEAD", "--format=%(objectmode) %(path)", "--full-name", "-z"];
+  const listing = await probe(["-C", folder, "ls-files", ...options, "--", ":/"], env);
+  if (typeof listing !== "string" || /(^|\0)160000 /.test(listing)) return undefined;
+  return listing
+    .split("\0")
+    .slice(0, -1)
+    .map((entry) => entry.slice("100644 ".length));
 }
 
 function runsPrograms(config: string): boolean {

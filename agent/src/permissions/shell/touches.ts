@@ -58,8 +58,7 @@ export class TouchJudge {
     const tracked = await trackedFiles(folder, unchangedIn, files.places);
     const isClear = (name: string): boolean =>
       !files.denial("read", { given: join(top.given, name), real: join(top.real, name) });
-    // A diff can include that of a submodule, whose files are not listed.
-    return tracked?.every((name) => name !== ".gitmodules" && isClear(name)) ?? false;
+    return tracked?.every(isClear) ?? false;
   }
 
   private async judgePath(use: Use, text: string, location: Location): Promise<Verdict> {
