@@ -137,7 +137,6 @@ const program = defineConfig({
     main: "src/cli/main.ts",
     attach: "src/cli/attach.ts",
     library: "src/index.ts",
-    "history-worker": "src/history/worker.ts",
     "page-worker": "src/tools/web/worker.ts",
   },
   platform: "node",

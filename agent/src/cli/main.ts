@@ -90,6 +90,7 @@ program
   .action(async () => (await import("./acp.ts")).acp());
 
 program.command("host-daemon", { hidden: true }).action(async () => (await import("./daemon.ts")).daemon());
+program.command("history-worker", { hidden: true }).action(async () => void (await import("../history/worker.ts")));
 
 program
   .command("doctor")

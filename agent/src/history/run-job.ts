@@ -15,7 +15,7 @@ type ProgressOf<Name extends keyof Jobs> = Parameters<Jobs[Name]>[1] extends Job
 
 const IDLE_MS = 60_000;
 /** Under `npm run dev` the agent runs from its source. */
-const ENTRY = import.meta.url.endsWith(".ts") ? "worker.ts" : "history-worker.js";
+const ENTRY = import.meta.url.endsWith(".ts") ? "worker.ts" : "wavedeck.js";
 
 /**
  * Histories are read in a process of their own: a huge file, a locked database or a crash in SQLite then costs no
@@ -29,7 +29,10 @@ class Worker {
 
   constructor() {
     const execArgv = ENTRY.endsWith(".ts") ? process.execArgv : [];
-    this.child = fork(new URL(ENTRY, import.meta.url), { execArgv, stdio: ["ignore", "ignore", "inherit", "ipc"] });
+    this.child = fork(new URL(ENTRY, import.meta.url), ["history-worker"], {
+      execArgv,
+      stdio: ["ignore", "ignore", "inherit", "ipc"],
+    });
     this.child.on("error", () => this.end()).on("exit", () => this.end());
     this.connection = createMessageConnection(new IPCMessageReader(this.child), new IPCMessageWriter(this.child));
     this.connection.onNotification("progress", ({ id, progress }: { id: number; progress: never }) =>
