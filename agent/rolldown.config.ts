@@ -125,9 +125,11 @@ const identity: Plugin = {
 const layers = {
   constants: /shared-protocol.src.(constants|problem)\.ts$/,
   base: /(shared-protocol.src.(session|presets|providers|agents)|system.(folder|validate))\.ts$/,
+  helpers: /src.(system.programs|tools.files.page)\.ts$/,
   settings: /src.settings.settings\.ts$/,
   transcript: /src.transcripts.transcript\.ts$/,
   session: /src.sessions.(session|settings-problems)\.ts$/,
+  catalog: /src.extensions.markdown.grants\.ts$/,
   turn: /src.sessions.turn\.ts$/,
 };
 
