@@ -173,6 +173,17 @@ test("a call is judged, and shown, by all that the agent says of it", async ({ b
   }
 });
 
+test("a patch of several files is shown whole, before and after", async ({ box }) => {
+  const chat = await hosted(box);
+  const paths = ["a.txt", "b.txt"].map((name) => join(box.project, name));
+  const content = paths.map((path) => ({ type: "diff", path, oldText: "old\n", newText: "new\n" }));
+  await chat.send(JSON.stringify({ kind: "edit", content }));
+  const { diff, moreDiffs } = await answerNext(chat, { type: "once" });
+  await chat.idle();
+  expect([diff, ...moreDiffs].map(({ path }) => path)).toEqual(paths);
+  expect(chat.items.flatMap(({ detail }) => detail?.diff.path ?? [])).toEqual(paths);
+});
+
 test("a mode that is no longer offered stops nothing, and a loaded session's is not taken for the default", async ({
   box,
 }) => {

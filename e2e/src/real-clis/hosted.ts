@@ -9,34 +9,48 @@ import type { Script } from "./gemini-front.ts";
 const TASK = "Bake the cake";
 const QUESTION = "What did you bake?";
 
-/** Each program's tools for writing a file and for running a command. */
+const CUT = "cp cake.txt slice.txt";
+
+type Call = { name: string; input: object };
+const bakeWith =
+  (write: string, path: string, shell: string) =>
+  (project: string): Call[] => [
+    { name: write, input: { [path]: join(project, "cake.txt"), content: "marzipan\n" } },
+    { name: shell, input: { command: CUT, description: "Cut a slice" } },
+  ];
+const PATCH = "apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: cake.txt\n+marzipan\n*** End Patch\nEOF";
+
+/** Each program's calls that write a file and run a command. */
 const tools = {
-  "claude-code": { write: "Write", path: "file_path", shell: "Bash" },
-  gemini: { write: "write_file", path: "file_path", shell: "run_shell_command" },
-  opencode: { write: "write", path: "filePath", shell: "bash" },
+  "claude-code": bakeWith("Write", "file_path", "Bash"),
+  codex: (): Call[] => [
+    { name: "exec_command", input: { cmd: PATCH } },
+    { name: "exec_command", input: { cmd: CUT, sandbox_permissions: "require_escalated", justification: "Cut" } },
+  ],
+  gemini: bakeWith("write_file", "file_path", "run_shell_command"),
+  opencode: bakeWith("write", "filePath", "bash"),
 } satisfies Partial<Record<HistorySource, object>>;
 
 export const isHosted = (source: string): source is keyof typeof tools => source in tools;
 
 /** Writes a file, runs a command, and later recalls that only if the request has the earlier reply as its own. */
 export function hostedScript(source: keyof typeof tools, project: string): Script {
-  const { write, path, shell } = tools[source];
+  const calls = tools[source](project);
   return ({ body, messages }) => {
-    if (!JSON.stringify(body.tools ?? []).includes(`"${write}"`)) return { text: "A title" };
+    if (!JSON.stringify(body.tools ?? []).includes(`"${calls[0]?.name}"`)) return { text: "A title" };
     if (messages.some(({ role, text }) => role === "user" && text.includes(QUESTION))) {
       const remembers = messages.some(({ role, text }) => role === "assistant" && text.includes("Baked."));
       return { text: remembers ? "A cake." : "I forget." };
     }
-    const call = [
-      { name: write, input: { [path]: join(project, "cake.txt"), content: "marzipan\n" } },
-      { name: shell, input: { command: "cp cake.txt slice.txt", description: "Cut a slice" } },
-    ][messages.filter(({ role }) => role === "tool").length];
+    const call = calls[messages.filter(({ role }) => role === "tool").length];
     return call ? { calls: [call] } : { text: "Baked." };
   };
 }
 
 const outline = ({ items }: Watcher): string[] =>
-  items.map((item) => {
+  items.flatMap((item) => {
+    // Codex says this of any model that it does not know.
+    if (item.type === "text" && item.text.startsWith("Warning: Model metadata")) return [];
     if (item.type === "tool") return `${item.name} ${item.status}`;
     return item.type === "user" ? item.prompt.text : item.type === "text" ? item.text : JSON.stringify(item);
   });
@@ -45,7 +59,8 @@ const outline = ({ items }: Watcher): string[] =>
 export async function checkHosted(box: Sandbox, source: keyof typeof tools): Promise<void> {
   const first = box.stdio();
   const model = { provider: agentProvider(source), model: AGENTS_OWN_MODEL };
-  const chat = await Watcher.create(first.client, { cwd: box.project, model });
+  const agentMode = source === "codex" ? "read-only" : undefined;
+  const chat = await Watcher.create(first.client, { cwd: box.project, model, agentMode });
   const { sessionId } = chat;
   const ended = chat.turn(TASK).then(() => undefined);
   const asks: Ask[] = [];
@@ -58,7 +73,7 @@ export async function checkHosted(box: Sandbox, source: keyof typeof tools): Pro
   assert.deepEqual(outline(chat), [TASK, "Write done", "Bash done", "Baked."]);
   assert.deepEqual(
     asks.map((ask) => ask.type === "approval" && (ask.command ?? ask.diff?.hunks[0]?.lines[0])),
-    ["+marzipan", "cp cake.txt slice.txt"],
+    ["+marzipan", CUT],
   );
   assert.equal(readFileSync(join(box.project, "slice.txt"), "utf8"), "marzipan\n");
   const { files } = await first.client.request("changes/list", { sessionId });

@@ -8,6 +8,7 @@ export const MORE_PACKAGES = [
   "@google/gemini-cli@0.72.0",
   "opencode-ai@1.19.5",
   "@agentclientprotocol/claude-agent-acp@0.117.1",
+  "@agentclientprotocol/codex-acp@2.14.1",
 ];
 
 /** How each program runs one turn with no interface. The prompt goes last. */
@@ -25,7 +26,8 @@ export function setUp(box: Sandbox, modelUrl: string, geminiUrl: string): void {
   const modules = join(peersFolder, "node_modules");
   symlinkSync(binary("@anthropic-ai", "claude"), join(bin, "claude"));
   symlinkSync(binary("@openai", "codex"), join(bin, "codex"));
-  for (const name of ["gemini", "claude-agent-acp"]) symlinkSync(join(modules, ".bin", name), join(bin, name));
+  for (const name of ["gemini", "claude-agent-acp", "codex-acp"])
+    symlinkSync(join(modules, ".bin", name), join(bin, name));
   symlinkSync(join(modules, `opencode-${process.platform}-${process.arch}/bin/opencode`), join(bin, "opencode"));
   Object.assign(box.env, peersIn(box, modelUrl).env, {
     PATH: [bin, box.env.PATH].join(delimiter),

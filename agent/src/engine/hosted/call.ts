@@ -1,11 +1,11 @@
 import type { ToolCallUpdate } from "@agentclientprotocol/sdk";
-import type { Diff, ToolDetail } from "@wavedeck/protocol";
+import type { Diff } from "@wavedeck/protocol";
 import { quote } from "shlex";
 import { type Fields, isFields } from "../../models/json.ts";
 import type { Access } from "../../permissions/types.ts";
 import { resolvePath } from "../../system/paths.ts";
 import type { Secrets } from "../../system/secrets.ts";
-import { clipDiff, diffOf } from "../../tools/files/diff.ts";
+import { diffOf } from "../../tools/files/diff.ts";
 import { stampNow } from "../../transcripts/entries.ts";
 
 const HARMLESS = ["read", "search", "think", "fetch", "switch_mode"];
@@ -132,11 +132,6 @@ export class HostedCall {
         hunks: parts.flatMap(({ hunks }) => hunks),
       };
     });
-  }
-
-  detail(secrets: Secrets): ToolDetail | undefined {
-    const [diff] = this.diffs(secrets);
-    return diff && { diff: clipDiff(diff) };
   }
 
   private get raw(): Fields {

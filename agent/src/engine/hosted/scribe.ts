@@ -3,6 +3,7 @@ import type { Item, Todo, ToolDetail, ToolOutcome } from "@wavedeck/protocol";
 import { unlessAborted } from "../../system/abort.ts";
 import type { Secrets } from "../../system/secrets.ts";
 import { serial } from "../../system/serial.ts";
+import { clipDiff } from "../../tools/files/diff.ts";
 import { blockId, type EntryOf, stampNow } from "../../transcripts/entries.ts";
 import { callItem } from "../../transcripts/items.ts";
 import type { Block, Origin, ToolCall } from "../../transcripts/reply.ts";
@@ -155,7 +156,7 @@ export class Scribe implements Audience {
     const { id } = stampNow();
     const block = this.block(id, { name: "TodoWrite", input: { todos } });
     this.turn.rows.show(callItem(blockId(id, 0), block));
-    this.recordCall(id, block, { outcome: "done", text: "The list is updated.", detail: { todos } });
+    this.recordCall(block, { outcome: "done", text: "The list is updated.", detail: { todos } });
   }
 
   /** Some agents number their calls anew in each step, so an id that has ended may begin another. */
@@ -196,10 +197,13 @@ export class Scribe implements Audience {
     this.turn.rows.show(this.row(call, "running"));
     if (outcome.outcome === "refused") this.suspects.delete(call);
     this.write(() => (this.suspects.has(call) ? this.checkpoint() : undefined));
-    this.recordCall(call.entryId, this.block(call.entryId, call.tool), {
-      ...outcome,
-      detail: call.detail(this.secrets),
-    });
+    const [first, ...others] = call.diffs(this.secrets).map(clipDiff);
+    this.recordCall(this.block(call.entryId, call.tool), { ...outcome, detail: first && { diff: first } });
+    // A row shows one file, so a patch of several gets one for each.
+    for (const diff of others) {
+      const tool = { name: diff.created ? "Write" : "Edit", input: { file_path: diff.path } };
+      this.recordCall(this.block(stampNow().id, tool), { ...outcome, detail: { diff } });
+    }
   }
 
   private async checkpoint(upcoming: string[] = []): Promise<void> {
@@ -244,7 +248,8 @@ export class Scribe implements Audience {
     else this.turn.rows.remove(blockId(id, 0));
   }
 
-  private recordCall(id: string, block: ToolCall, result: Outcome): void {
+  private recordCall(block: ToolCall, result: Outcome): void {
+    const { id } = block;
     this.recordReply(id, block, "end");
     this.write(() =>
       this.turn.record({ type: "result", ...stampNow(blockId(id, 0)), ...result, text: this.output(result.text) }),
