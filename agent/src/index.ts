@@ -117,6 +117,8 @@ const Options: z.ZodMiniType<AgentOptions> = z.partial(
   }),
 );
 
+const TurnOptions = z.strictObject({ maxTokens: z.optional(Count) });
+
 /** One session, driven by a program. It is stored like any other, and shows up in the interface. */
 export class Agent {
   readonly #session: Session;
@@ -153,9 +155,15 @@ export class Agent {
   }
 
   /** Resolves when the turn ends, and rejects with a `ProblemError` if it fails. Overlapping calls take turns. */
-  sendMessage(text: string): Promise<AgentReply> {
+  sendMessage(text: string, options: Pick<AgentOptions, "maxTokens"> = {}): Promise<AgentReply> {
     return this.#inOrder(async () => {
       if (this.#destroyed) throw new ProblemError("invalid", "This agent has been destroyed.");
+      const { maxTokens = this.#session.options.overrides?.maxTokens } = validate(
+        TurnOptions,
+        options,
+        "Invalid options",
+      );
+      this.#session.overrides.maxTokens = maxTokens;
       const { problem, ...reply } = await runTurn(this.#session, validate(Prompt, { text }, "Invalid message"));
       if (problem && problem.code !== "stopped") throw new ProblemError(problem.code, problem.message);
       return { ...reply, stopped: problem !== undefined };

@@ -134,3 +134,14 @@ test("a folder's hooks run only for an agent that trusts it, from its start to i
   );
   expect(logs).toEqual(["", "SessionStart\nSessionEnd\n"]);
 });
+
+test("a message's own output limit holds for its turn alone", async ({ box, model }) => {
+  await runProgram(
+    box,
+    `const agent = await Agent.create({ maxTokens: 1024 });
+    await agent.sendMessage("Short", { maxTokens: 64 });
+    await agent.sendMessage("Usual");
+    await agent.destroy();`,
+  );
+  expect(model.requests.map(({ body }) => body.max_tokens)).toEqual([64, 1024]);
+});

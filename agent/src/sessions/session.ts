@@ -62,7 +62,7 @@ export class Session {
   greeted = false;
   /** Made by the first turn that another agent runs. */
   agentHost?: AgentHost;
-  private readonly overrides: Overrides;
+  readonly overrides: Overrides;
   private readonly leavePolicy: () => void;
   private readonly outputFolder: string;
   jobs: Job[] = [];
