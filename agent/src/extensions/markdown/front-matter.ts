@@ -80,7 +80,9 @@ export class MarkdownFile {
 
   /** A field with a structure of its own, which has to be valid YAML. */
   mapping(key: string): Record<string, unknown> {
-    const document = parseDocument(`value: ${this.written.get(plainKey(key)) ?? ""}`, { prettyErrors: false });
+    const written = this.written.get(plainKey(key));
+    if (written === undefined) return {};
+    const document = parseDocument(`value: ${written}`, { prettyErrors: false });
     const [error] = document.errors;
     if (error) throw new Error(`${key} is not valid YAML: ${error.message}.`);
     const value: unknown = document.toJS().value ?? {};
