@@ -7,7 +7,8 @@ export class Afterthought {
 
   /** `idle` is false if the next turn has begun at once. */
   turnEnded(turn: LiveTurn, idle: boolean): void {
-    const { remember, settings } = turn;
+    const { intake, settings } = turn;
+    const remember = intake.engine?.remember;
     if (!remember) return;
     if (++this.turnsSince < (settings.resolver.get("autoMemoryFrequency")?.value ?? 1) || !idle) return;
     this.thinking = new AbortController();

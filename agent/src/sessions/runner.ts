@@ -148,7 +148,7 @@ export class Runner {
   private enqueue(turn: LiveTurn, message: Queued): Promise<void> {
     if (this.queue.length >= limits.queue)
       throw new ProblemError("tooLarge", `The queue holds at most ${limits.queue} messages.`);
-    turn.assertFits(message);
+    turn.intake.assertFits(message);
     return this.session.transcript.saveState(({ queue }) => ({ queue: [...queue, message] }));
   }
 
@@ -174,7 +174,7 @@ export class Runner {
 
   private async start(message: Queued): Promise<void> {
     await this.locked(() => this.begin(message));
-    await this.turn?.flushed;
+    await this.turn?.intake.flushed;
   }
 
   private async begin(message: Queued): Promise<void> {
@@ -188,8 +188,8 @@ export class Runner {
     if (turn.knows(message.id)) return;
     this.turn = turn;
     try {
-      const work = await turn.accept(message);
-      if (turn.asksModel) this.afterthought.giveWay();
+      const work = await turn.intake.accept(message);
+      if (turn.intake.engine) this.afterthought.giveWay();
       this.report({ activity: "working" });
       this.result = turn.run(work).then((problem) => this.inOrder(() => this.end(turn, problem)));
     } catch (error) {

@@ -1,18 +1,12 @@
 import { existsSync } from "node:fs";
 import type { Answer, Ask, ItemPage, Job, ModelRef, SessionState, SessionSummary } from "@wavedeck/protocol";
 import { agentOf, limits, ProblemError } from "@wavedeck/protocol";
-import { contextLimit } from "../engine/context-limit.ts";
 import type { Editor } from "../engine/engine.ts";
 import type { AgentHost } from "../engine/hosted/host.ts";
-import type { HookEvent } from "../extensions/hooks/events.ts";
-import { fireHooks } from "../extensions/hooks/fire.ts";
-import { memoryZone } from "../extensions/memory/folder.ts";
 import type { Plugin } from "../extensions/plugins/plugin.ts";
 import { Lease } from "../extensions/servers/lease.ts";
 import { followPolicy } from "../organisation/follow.ts";
-import type { Policy } from "../permissions/types.ts";
-import { agentNamed, definedAgents } from "../settings/agents.ts";
-import { Resolver } from "../settings/resolver.ts";
+import { agentNamed } from "../settings/agents.ts";
 import { Settings } from "../settings/settings.ts";
 import type { Overrides } from "../settings/types.ts";
 import { realFolder } from "../system/folder.ts";
@@ -26,8 +20,10 @@ import { Feed } from "./feed.ts";
 import type { Deliver } from "./outbox.ts";
 import { PluginLoader } from "./plugins.ts";
 import { Runner } from "./runner.ts";
+import { fireBetweenTurns } from "./session-hooks.ts";
+import { standingOf, stateOf } from "./state.ts";
 
-export const PAGE_ROWS = 36;
+const PAGE_ROWS = 36;
 
 const PRELOAD_AFTER_MS = 200;
 
@@ -46,7 +42,7 @@ export interface SessionOptions {
 
 export type Choices = Pick<SavedState, "model" | "mode" | "agentMode">;
 
-/** One conversation in this process: what it is set to, and how views see it. Its runner does the work. */
+/** One conversation in this process: what it is set to, and the parts that last as long as it does. Its runner does the work. */
 export class Session {
   readonly feed: Feed;
   readonly asks = new Asks(() => this.changed());
@@ -56,16 +52,15 @@ export class Session {
   /** Read again at the start of each turn, and whenever a view could show something out of date. */
   settings: Settings;
   readonly pluginLoader: PluginLoader;
-  /** Made by the first turn. */
-  recorder?: Recorder;
   /** Whether the SessionStart hooks have run in this process. */
   greeted = false;
   /** Made by the first turn that another agent runs. */
   agentHost?: AgentHost;
   readonly overrides: Overrides;
   private readonly leavePolicy: () => void;
-  private readonly outputFolder: string;
+  readonly outputFolder: string;
   jobs: Job[] = [];
+  private loadedRecorder?: Recorder;
   private follower?: NodeJS.Timeout;
   private announced = "";
   private ended = false;
@@ -170,7 +165,7 @@ export class Session {
       return { cwd, worktree: undefined, setup: undefined };
     });
     this.reloadSettings();
-    this.fireBetweenTurns("CwdChanged", { old_cwd, new_cwd: cwd }).catch(() => {});
+    fireBetweenTurns(this, "CwdChanged", { old_cwd, new_cwd: cwd }).catch(() => {});
   }
 
   /** Appends an entry whether or not a turn is running. A session that is not stored stays so. */
@@ -196,67 +191,27 @@ export class Session {
     });
   }
 
+  async recorder(): Promise<Recorder> {
+    const { Recorder } = await import("./changes/recorder.ts");
+    this.loadedRecorder ??= new Recorder();
+    return this.loadedRecorder;
+  }
+
   reloadSettings(): void {
     this.settings = new Settings(this.cwd, this.overrides);
     this.pluginLoader.review();
     this.changed();
   }
 
-  /** Unlike other settings, permissions apply at once, so the files are read again. */
-  policy(): Policy {
-    const { cwd, settings, transcript } = this;
-    const now = new Resolver(cwd, this.overrides);
-    return {
-      cwd,
-      mode: now.mode(transcript.state.mode),
-      worktree: transcript.state.worktree,
-      rules: now.rules(),
-      readable: [this.outputFolder],
-      memory: now.get("autoMemoryEnabled")?.value ? memoryZone(cwd) : undefined,
-      env: settings.env,
-    };
-  }
-
   state(): SessionState {
-    const { title, queue, todos, usage, context, worktree, changeCount, redo, ...chosen } = this.transcript.state;
-    const model = this.settings.runner(chosen.model);
-    const id = agentOf(model);
-    const hosted = this.agentHost?.conversationWith(model);
-    const name = id && (definedAgents(this.settings).find((agent) => agent.id === id)?.name ?? id);
-    const limit = model && !id ? contextLimit(this.settings.target(chosen.model)) : 0;
-    return {
-      cwd: this.cwd,
-      title,
-      model,
-      mode: this.settings.resolver.mode(chosen.mode),
-      agent: name ? { name, mode: hosted?.mode?.current ?? chosen.agentMode, offers: hosted?.offers } : null,
-      ...this.runner.progress,
-      asks: this.asks.open,
-      queue,
-      todos,
-      jobs: this.jobs,
-      usage,
-      context: { ...context, limit, ...hosted?.context },
-      worktree,
-      changeCount,
-      canRedo: redo !== undefined,
-      pluginNews: this.pluginLoader.news,
-      folderMissing: !existsSync(this.cwd),
-    };
-  }
-
-  get standing(): Pick<SessionSummary, "status" | "waitingFor"> {
-    const [ask] = this.asks.open;
-    if (!ask) return { status: this.runner.progress.activity === "idle" ? "idle" : "running" };
-    if (ask.type !== "approval") return { status: "waiting", waitingFor: ask.type };
-    return { status: "waiting", waitingFor: ask.diff ? "edit" : ask.command === undefined ? "approval" : "command" };
+    return stateOf(this);
   }
 
   changed(): void {
     this.feed.publish();
     if (!this.runner.busy) this.servers.rest({ cwd: this.cwd, settings: this.settings, plugins: this.plugins });
-    const { id, cwd, standing, transcript } = this;
-    const news = { cwd, title: transcript.state.title, worktree: transcript.state.worktree, ...standing };
+    const { id, cwd, transcript } = this;
+    const news = { cwd, title: transcript.state.title, worktree: transcript.state.worktree, ...standingOf(this) };
     if (!transcript.stored || this.announced === JSON.stringify(news)) return;
     this.announced = JSON.stringify(news);
     this.options.onChange?.({ id, ...news, createdAt: transcript.header.at, updatedAt: transcript.updatedAt });
@@ -271,20 +226,11 @@ export class Session {
     this.pluginLoader.dispose();
     await this.runner.stop();
     if (this.runner.result && !ended && this.runsHooks)
-      await this.fireBetweenTurns("SessionEnd", { end_source: "exit", reason: "other" }).catch(() => {});
+      await fireBetweenTurns(this, "SessionEnd", { end_source: "exit", reason: "other" }).catch(() => {});
     await Promise.all([this.workbench.dispose(), this.agentHost?.end(), this.servers.end()]);
     const { stored, state } = this.transcript;
     const unused = !stored && (state.worktree ?? state.hookFolder);
     if (unused) await (await import("./worktrees/create.ts")).discardUnused(this.id, unused);
-  }
-
-  private fireBetweenTurns(event: HookEvent, fields: Record<string, unknown>): Promise<unknown> {
-    const { id: sessionId, settings, plugins, workbench, feed: rows } = this;
-    // Deleting a session takes its worktree along.
-    const { worktree, hookFolder } = this.transcript.state;
-    const cwd = existsSync(this.cwd) ? this.cwd : ((worktree ?? hookFolder)?.checkout ?? this.cwd);
-    const host = { sessionId, cwd, settings, plugins, workbench, rows, signal: this.runner.stopSignal };
-    return fireHooks({ ...host, record: (entry) => this.record(entry) }, event, fields);
   }
 
   private assertIdle(): void {

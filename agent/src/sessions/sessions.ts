@@ -4,6 +4,7 @@ import { Settings } from "../settings/settings.ts";
 import { realFolder } from "../system/folder.ts";
 import { Transcript } from "../transcripts/transcript.ts";
 import { assertConnected, Session, type SessionOptions } from "./session.ts";
+import { standingOf } from "./state.ts";
 import { Tree } from "./tree.ts";
 
 export interface SessionsOptions extends Pick<SessionOptions, "editorFor"> {
@@ -24,7 +25,7 @@ export class Sessions {
       live: (id) => {
         const session = this.opened.get(id);
         const ours = session && session.runner.progress.activity !== "elsewhere";
-        if (ours) return { ...session.standing, unread: this.unread.has(id) };
+        if (ours) return { ...standingOf(session), unread: this.unread.has(id) };
         return !session && this.unread.has(id) ? { status: "idle", unread: true } : undefined;
       },
       changed: options.changed,
