@@ -124,7 +124,7 @@ const identity: Plugin = {
  */
 const layers = {
   constants: /shared-protocol.src.(constants|problem)\.ts$/,
-  base: /(shared-protocol.src.(session|presets|providers|agents)|system.(folder|validate))\.ts$/,
+  base: /(shared-protocol.src.(session|presets|providers|agents)|system.(folder|validate|json|attempt))\.ts$/,
   helpers: /src.(system.programs|tools.files.page)\.ts$/,
   settings: /src.settings.settings\.ts$/,
   transcript: /src.transcripts.transcript\.ts$/,

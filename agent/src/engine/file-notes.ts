@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import type { Rule, Skill } from "../extensions/markdown/definitions.ts";
 import { denyPattern } from "../permissions/path-pattern.ts";
-import { isWithin } from "../permissions/paths.ts";
 import { resolvePath } from "../system/paths.ts";
+import { isWithin } from "../system/real-paths.ts";
 import type { ContextEntry } from "../transcripts/context.ts";
 import { itemsOf } from "../transcripts/items.ts";
 import type { Turn } from "./engine.ts";

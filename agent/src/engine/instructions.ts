@@ -4,10 +4,11 @@ import { ProblemError } from "@wavedeck/protocol";
 import { mentionedFiles } from "../extensions/markdown/mentions.ts";
 import { foldersFromTop } from "../extensions/markdown/places.ts";
 import { judge } from "../permissions/judge.ts";
-import { attempt, realPath } from "../permissions/paths.ts";
 import type { Policy } from "../permissions/types.ts";
+import { attempt } from "../system/attempt.ts";
 import { readText } from "../system/files.ts";
 import { claudeHome, resolvePath, userInstructionsPath } from "../system/paths.ts";
+import { realPath } from "../system/real-paths.ts";
 
 const MOST_BYTES = 256 * 1024;
 const DEEPEST_IMPORT = 5;

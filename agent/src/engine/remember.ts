@@ -4,10 +4,10 @@ import { indexNote, isIndex, isNoteName, readNote } from "../extensions/memory/n
 import { streamReply } from "../models/stream.ts";
 import type { Message } from "../models/types.ts";
 import { judge } from "../permissions/judge.ts";
-import { realPath } from "../permissions/paths.ts";
 import { Places } from "../permissions/places.ts";
 import type { Policy } from "../permissions/types.ts";
 import type { Target } from "../settings/types.ts";
+import { realPath } from "../system/real-paths.ts";
 import { validate } from "../system/validate.ts";
 import { edit, write } from "../tools/edit.ts";
 import { read } from "../tools/read.ts";

@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { AGENTS_OWN_MODEL, agentProvider, type Item, type ItemOf } from "@wavedeck/protocol";
 import { toMessages } from "../engine/messages.ts";
 import { estimateTokens } from "../models/tokens.ts";
-import { mapStrings } from "../system/map-strings.ts";
+import { mapStrings } from "../system/json.ts";
 import type { Secrets } from "../system/secrets.ts";
 import type { ContextEntry } from "../transcripts/context.ts";
 import { blockId, type Entry, type EntryOf, stampNow } from "../transcripts/entries.ts";

@@ -1,10 +1,7 @@
-/** Other programs' records drift, so each field is taken if it has the expected kind and ignored if not. */
-export type Fields = Record<string, unknown>;
+import { type Fields, isFields } from "../system/json.ts";
 
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+// Other programs' records drift, so each field is taken if it has the expected kind and ignored if not.
 
-export const fields = (value: unknown): Fields => (isFields(value) ? value : {});
 export const list = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
 export const objects = (value: unknown): Fields[] => list(value).filter(isFields);
 export const string = (value: unknown): string => (typeof value === "string" ? value : "");

@@ -1,5 +1,6 @@
 import type { Item, ItemOf } from "@wavedeck/protocol";
-import { type Fields, isFields, parseJson, string } from "./json.ts";
+import { type Fields, isFields } from "../system/json.ts";
+import { parseJson, string } from "./json.ts";
 import type { Conversation } from "./source.ts";
 
 const LONGEST_OUTPUT = 30_000;

@@ -1,7 +1,8 @@
 import { type Diff, type Item, type ItemOf, Todo } from "@wavedeck/protocol";
+import type { Fields } from "../system/json.ts";
 import { Secrets } from "../system/secrets.ts";
 import { clipDiff, diffOf } from "../tools/files/diff.ts";
-import { type Fields, list, objects, parseJson, string } from "./json.ts";
+import { list, objects, parseJson, string } from "./json.ts";
 
 type Call = ItemOf<"tool">;
 

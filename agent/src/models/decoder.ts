@@ -1,8 +1,9 @@
 import { createParser } from "eventsource-parser";
+import { isFields } from "../system/json.ts";
 import { type Draft, tooLarge } from "./draft.ts";
 import { Rejection } from "./errors.ts";
 import type { Reader } from "./formats/format.ts";
-import { isFields, parseJson } from "./json.ts";
+import { parseJson } from "./json.ts";
 
 const MiB = 1024 * 1024;
 const MAX_EVENT_CHARS = 16 * MiB;

@@ -1,9 +1,10 @@
 import { type Api, ProblemError } from "@wavedeck/protocol";
 import type { Endpoint } from "../settings/types.ts";
+import { isFields } from "../system/json.ts";
 import { Secrets } from "../system/secrets.ts";
 import { ContextOverflow, FEW_RETRIES, MANY_RETRIES, type Rejection, Setback } from "./errors.ts";
 import { routeURL, shown } from "./http/address.ts";
-import { isFields, parseJson } from "./json.ts";
+import { parseJson } from "./json.ts";
 import { isOverflow, statedWindow } from "./token-limits.ts";
 
 const MAX_QUOTE = 400;

@@ -1,12 +1,13 @@
 import type { ModelInfo } from "@wavedeck/protocol";
 import type { Endpoint, Target } from "../settings/types.ts";
+import { type Fields, fields } from "../system/json.ts";
 import { diagnose, wrongEndpoint } from "./diagnose.ts";
 import { tooLarge } from "./draft.ts";
 import { Rejection } from "./errors.ts";
 import { routeURL } from "./http/address.ts";
 import { exchange } from "./http/exchange.ts";
 import { Inquiry } from "./inquiry.ts";
-import { type Fields, isFields, parseJson } from "./json.ts";
+import { parseJson } from "./json.ts";
 import type { ModelRequest } from "./types.ts";
 
 const PATIENCE_MS = 20_000;
@@ -27,18 +28,16 @@ const WINDOW_FIELDS = [
   "n_ctx",
 ];
 
-const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
-
 function canChat(entry: Fields): boolean {
-  const outputs = fieldsOf(entry.architecture).output_modalities;
+  const outputs = fields(entry.architecture).output_modalities;
   if (Array.isArray(outputs) && !outputs.includes("text")) return false;
-  if (fieldsOf(entry.capabilities).completion_chat === false) return false;
+  if (fields(entry.capabilities).completion_chat === false) return false;
   return !NOT_FOR_CHAT.test(String(entry.id)) && !NOT_FOR_CHAT.test(String(entry.type));
 }
 
 function toInfo(entry: Fields): ModelInfo {
-  const fields = { ...fieldsOf(entry.meta), ...entry };
-  const contextWindow = WINDOW_FIELDS.map((name) => Number(fields[name])).find((size) => size > 0);
+  const all = { ...fields(entry.meta), ...entry };
+  const contextWindow = WINDOW_FIELDS.map((name) => Number(all[name])).find((size) => size > 0);
   return { id: String(entry.id), ...(contextWindow && { contextWindow }) };
 }
 
@@ -55,11 +54,11 @@ async function readPage(
   };
   await exchange({ endpoint, url, signal, patience: PATIENCE_MS, onText });
   const page = parseJson(text.trim());
-  const { data = page, has_more, error } = fieldsOf(page);
+  const { data = page, has_more, error } = fields(page);
   if (error) throw Rejection.within(page);
   // With no model installed, Ollama lists null.
   if (data !== null && !Array.isArray(data)) throw wrongEndpoint(endpoint, url, text);
-  const entries = (data ?? []).map(fieldsOf).filter((entry) => typeof entry.id === "string" && entry.id !== "");
+  const entries = (data ?? []).map(fields).filter((entry) => typeof entry.id === "string" && entry.id !== "");
   return { entries, more: has_more === true };
 }
 

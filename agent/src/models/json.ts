@@ -1,4 +1,4 @@
-export type Fields = Record<string, unknown>;
+import { isFields } from "../system/json.ts";
 
 /** Servers that imitate an API leave out what they please, so every field of a wire type may be missing or null. */
 export type Loose<T> = T extends (infer Element)[]
@@ -6,9 +6,6 @@ export type Loose<T> = T extends (infer Element)[]
   : T extends object
     ? { [Key in keyof T]?: Key extends "type" ? T[Key] : Loose<T[Key]> | null }
     : T;
-
-export const isFields = (value: unknown): value is Fields =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Far deeper values would overflow the stack when they are stored. */
 const DEEPEST = 200;

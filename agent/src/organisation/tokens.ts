@@ -2,9 +2,10 @@ import { ProblemError } from "@wavedeck/protocol";
 import * as z from "zod/mini";
 import { Rejection } from "../models/errors.ts";
 import { type Account, AccountUser, accountAt, accountPath } from "../settings/account.ts";
-import { type JsonObject, writeJson } from "../settings/jsonc.ts";
+import { writeJson } from "../settings/jsonc.ts";
 import type { Endpoint } from "../settings/types.ts";
 import { readCache } from "../system/files.ts";
+import type { Fields } from "../system/json.ts";
 import { withLock } from "../system/lock.ts";
 import { askServer } from "./server.ts";
 
@@ -23,7 +24,7 @@ export const withAccountLock = <T>(change: () => T | Promise<T>): Promise<T> => 
 
 /** Wave keeps this file too, so its other keys stay. The caller holds the lock. */
 export function storeAccount(account?: Account): void {
-  const json: JsonObject = readCache(accountPath(), z.looseObject({})) ?? {};
+  const json: Fields = readCache(accountPath(), z.looseObject({})) ?? {};
   const { SSO_TOKEN, SSO_REFRESH_TOKEN, SSO_TOKEN_EXPIRES_AT, user, origin, ...others } = json;
   writeJson(accountPath(), { ...others, ...account });
 }

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { dirname, join, relative, sep } from "node:path";
+import { entryAt, isWithin, type Location, namesOf, realPath } from "../system/real-paths.ts";
 import { allowPattern, hasGlob, type PathPattern } from "./path-pattern.ts";
-import { entryAt, isWithin, type Location, namesOf, realPath } from "./paths.ts";
 import { Places } from "./places.ts";
 import { allowRules, type FileDenial, fileDenials, ruleProblem } from "./rules.ts";
 import type { Policy, Verdict } from "./types.ts";

@@ -1,5 +1,5 @@
+import { locate } from "../system/real-paths.ts";
 import { FileJudge } from "./files.ts";
-import { locate } from "./paths.ts";
 import { denyRules } from "./rules.ts";
 import type { Access, Policy, Verdict } from "./types.ts";
 import { ALLOW, deniedBy } from "./verdicts.ts";

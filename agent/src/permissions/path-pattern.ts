@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { isAbsolute, parse, resolve, sep } from "node:path";
 import picomatch from "picomatch";
-import { fold, isWithin, namesOf, realPath } from "./paths.ts";
+import { fold, isWithin, namesOf, realPath } from "../system/real-paths.ts";
 import { expandBraces } from "./wildcards.ts";
 
 export interface PathPattern {

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { deckPath, waveHome } from "../system/paths.ts";
-import { isWithin, type Location, namesOf, realPath } from "./paths.ts";
+import { isWithin, type Location, namesOf, realPath } from "../system/real-paths.ts";
 import type { Policy } from "./types.ts";
 
 const POWERFUL_NAMES = [".wave", ".claude", ".agents", ".git", ".mcp.json", ".lsp.json", ".claude.json"];

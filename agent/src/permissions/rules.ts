@@ -1,7 +1,7 @@
 import { basename, dirname, join } from "node:path";
+import { entryAt, realPath } from "../system/real-paths.ts";
 import { domainPattern } from "./domains.ts";
 import { denyPattern, type PathPattern, pathPatternProblem } from "./path-pattern.ts";
-import { entryAt, realPath } from "./paths.ts";
 import { Places } from "./places.ts";
 import type { Policy } from "./types.ts";
 

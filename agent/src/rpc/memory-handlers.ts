@@ -1,5 +1,6 @@
 import type { memoryRequests } from "@wavedeck/protocol";
 import { realFolder } from "../system/folder.ts";
+import { mapStrings } from "../system/json.ts";
 import type { Handlers } from "./handler.ts";
 
 const notes = () => import("../extensions/memory/notes.ts");
@@ -10,8 +11,7 @@ export const memoryHandlers: Pick<Handlers, keyof typeof memoryRequests> = {
   async "memory/list"({ cwd }) {
     const folder = await folderOf(cwd);
     const { secrets } = new (await import("../settings/settings.ts")).Settings(realFolder(cwd));
-    const hide = (_: string, part: unknown): unknown => (typeof part === "string" ? secrets.mask(part) : part);
-    return { folder, notes: JSON.parse(JSON.stringify((await notes()).listNotes(folder), hide)) };
+    return { folder, notes: mapStrings((await notes()).listNotes(folder), (text) => secrets.mask(text)) };
   },
   "memory/save": async ({ cwd, file, text, version }) =>
     (await notes()).saveNote(await folderOf(cwd), file, text, version),

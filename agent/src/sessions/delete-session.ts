@@ -1,8 +1,8 @@
 import type { Result } from "@wavedeck/protocol";
-import { attempt } from "../permissions/paths.ts";
+import { attempt } from "../system/attempt.ts";
 import { statSession, summarize } from "../transcripts/listing.ts";
 import { Transcript } from "../transcripts/transcript.ts";
-import { deleteStored } from "./delete.ts";
+import { deleteStored } from "./delete-stored.ts";
 import type { Session } from "./session.ts";
 import { removeHookOf } from "./worktrees/hooks.ts";
 import { isShared } from "./worktrees/status.ts";

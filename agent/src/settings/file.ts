@@ -1,6 +1,7 @@
 import { lstatSync, realpathSync, type Stats, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { type FileLayer, type Problem, ProblemError, type SettingsLayer, toProblem } from "@wavedeck/protocol";
+import { attempt } from "../system/attempt.ts";
 import { isMissing, readText, storageError } from "../system/files.ts";
 import { fixedPath, waveHome } from "../system/paths.ts";
 import { type Entry, interpret, type Part } from "./interpret.ts";
@@ -19,13 +20,7 @@ export function settingsPaths(cwd?: string): Partial<Record<FileLayer, string>> 
 }
 
 /** A session's folder has its links resolved, and the home folder may be reached through one. */
-function isHome(cwd: string): boolean {
-  try {
-    return cwd === homedir() || cwd === realpathSync.native(homedir());
-  } catch {
-    return false;
-  }
-}
+const isHome = (cwd: string): boolean => cwd === homedir() || cwd === attempt(() => realpathSync.native(homedir()));
 
 export interface SettingsFile {
   entries: Entry[];

@@ -2,11 +2,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { ProblemError } from "@wavedeck/protocol";
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
 import { readText, writePrivate } from "../system/files.ts";
+import type { Fields } from "../system/json.ts";
 import { withLock } from "../system/lock.ts";
 
 const BOM = "\uFEFF";
-
-export type JsonObject = Record<string, unknown>;
 
 export const lineAt = (text: string, offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
 
@@ -26,13 +25,13 @@ export function parseJsonc(path: string, text: string): Node | undefined {
   return root;
 }
 
-export function parseObject(path: string, text: string): JsonObject {
+export function parseObject(path: string, text: string): Fields {
   const root = parseJsonc(path, text);
   return root ? getNodeValue(root) : {};
 }
 
 /** A missing or empty file is an empty object. */
-export const readJsonc = (path: string): JsonObject => parseObject(path, readText(path) ?? "");
+export const readJsonc = (path: string): Fields => parseObject(path, readText(path) ?? "");
 
 /** Every change of a settings file reads and writes under this lock, so that two processes keep each other's. */
 export const withSettingsLock = <T>(change: () => T): Promise<T> => withLock("settings", change);

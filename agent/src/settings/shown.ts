@@ -1,5 +1,5 @@
 import type { SettingValue } from "@wavedeck/protocol";
-import { mapStrings } from "../system/map-strings.ts";
+import { mapStrings } from "../system/json.ts";
 import { MASK } from "../system/secrets.ts";
 import { definitionOf, definitions } from "./definitions.ts";
 import { type Resolved, variables } from "./resolver.ts";

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { dirname } from "node:path";
 import { watch } from "chokidar";
+import { attempt } from "../system/attempt.ts";
 
 /** Longer than the 50 ms in which chokidar drops a file's further changes. */
 const SETTLE_MS = 100;
@@ -36,12 +37,6 @@ export function watchFiles(root: string, files: string[], onChange: () => void):
   };
 }
 
-function realPath(file: string): string {
-  try {
-    return realpathSync.native(file);
-  } catch {
-    return file;
-  }
-}
+const realPath = (file: string): string => attempt(() => realpathSync.native(file)) ?? file;
 
 const withSlashes = (path: string): string => path.replaceAll("\\", "/");

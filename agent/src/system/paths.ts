@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 
 const STUB = /^\s*# User Memory\s+This is the user-level memory file[^.]*\.\s*$/;
 
@@ -36,4 +36,10 @@ export function deckPath(name = "", ...below: string[]): string {
 /** Makes a typed path absolute, reading a leading `~` as a shell would. */
 export function resolvePath(base: string, path: string): string {
   return /^~(?:$|[/\\])/.test(path) ? join(homedir(), path.slice(1)) : resolve(base, path);
+}
+
+/** The nearest folder that has a `.git`, from this one upwards. */
+export function repositoryTop(folder: string): string | undefined {
+  if (existsSync(join(folder, ".git"))) return folder;
+  return folder === dirname(folder) ? undefined : repositoryTop(dirname(folder));
 }

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { attempt } from "./attempt.ts";
 
 interface Process {
   pid: number;
@@ -12,13 +13,7 @@ interface Process {
 }
 
 /** Processes end, or belong to other users, while they are being looked at. */
-function ifVisible(look: () => string): string {
-  try {
-    return look();
-  } catch {
-    return "";
-  }
-}
+const ifVisible = (look: () => string): string => attempt(look) ?? "";
 
 function pipeOf(pid: string, descriptor: number): string | undefined {
   const target = ifVisible(() => readlinkSync(`/proc/${pid}/fd/${descriptor}`));

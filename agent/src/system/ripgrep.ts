@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join, sep } from "node:path";
+import { sep } from "node:path";
+import { repositoryTop } from "./paths.ts";
 
 const MOST_FILES = 100_000;
 
@@ -50,10 +50,6 @@ export async function* ripgrep(
   }
 }
 
-function inRepository(folder: string): boolean {
-  return existsSync(join(folder, ".git")) || (dirname(folder) !== folder && inRepository(dirname(folder)));
-}
-
 /** The sorted, relative paths that ripgrep prints for `args` in a folder and that `keep` accepts. */
 export async function findFiles(
   args: string[],
@@ -62,7 +58,7 @@ export async function findFiles(
   { keep = () => true, most = MOST_FILES }: { keep?: (path: string) => boolean; most?: number },
 ): Promise<string[]> {
   // Inside a repository, this flag would also apply the ignore files above it.
-  const ignoring = inRepository(folder) ? [] : ["--no-require-git"];
+  const ignoring = repositoryTop(folder) ? [] : ["--no-require-git"];
   const walk = [...args, ...ignoring, "--hidden", "--glob=!.git", "--null", "--", `.${sep}`];
   const files: string[] = [];
   for await (const paths of ripgrep(walk, folder, "\0", signal)) {

@@ -5,7 +5,7 @@ import { placeOf, readCatalogue } from "../../src/extensions/plugins/catalogue.t
 import { readPlugin } from "../../src/extensions/plugins/manifest.ts";
 import { typedOrigin } from "../../src/extensions/plugins/origin.ts";
 import { pluginsOf } from "../../src/extensions/plugins/plugin.ts";
-import { isWithin } from "../../src/permissions/paths.ts";
+import { isWithin } from "../../src/system/real-paths.ts";
 import { freshFolders, here, trusted, write } from "../settings/support.ts";
 
 freshFolders();

@@ -1,16 +1,14 @@
 import type { ToolCallUpdate } from "@agentclientprotocol/sdk";
 import type { Diff } from "@wavedeck/protocol";
 import { quote } from "shlex";
-import { type Fields, isFields } from "../../models/json.ts";
 import type { Access } from "../../permissions/types.ts";
+import { type Fields, fields } from "../../system/json.ts";
 import { resolvePath } from "../../system/paths.ts";
 import type { Secrets } from "../../system/secrets.ts";
 import { diffOf } from "../../tools/files/diff.ts";
 import { stampNow } from "../../transcripts/entries.ts";
 
 const HARMLESS = ["read", "search", "think", "fetch", "switch_mode"];
-
-const fieldsOf = (value: unknown): Fields => (isFields(value) ? value : {});
 
 /** A tool call of an agent's, in the terms of our own tools as far as they fit. */
 export class HostedCall {
@@ -111,7 +109,7 @@ export class HostedCall {
       part.type === "content" && part.content.type === "text" ? [part.content.text] : [],
     );
     const { rawOutput } = this.reported;
-    const { output, formatted_output = output, error } = fieldsOf(rawOutput);
+    const { output, formatted_output = output, error } = fields(rawOutput);
     const fallback = [rawOutput, formatted_output, error].find((each) => typeof each === "string");
     return parts.join("\n") || (fallback ?? "");
   }
@@ -135,7 +133,7 @@ export class HostedCall {
   }
 
   private get raw(): Fields {
-    return fieldsOf(this.reported.rawInput);
+    return fields(this.reported.rawInput);
   }
 
   private argument(...names: string[]): string | undefined {

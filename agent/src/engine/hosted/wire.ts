@@ -1,6 +1,7 @@
 import type { Readable, Writable } from "node:stream";
 import type { AnyMessage, Stream } from "@agentclientprotocol/sdk";
-import { isFields, parseJson } from "../../models/json.ts";
+import { parseJson } from "../../models/json.ts";
+import { isFields } from "../../system/json.ts";
 
 const LONGEST_MESSAGE = 32 * 1024 * 1024;
 /** A banner or a stray log line is let through. This much with no message between is no accident. */

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { streamReply } from "../../models/stream.ts";
 import type { Message } from "../../models/types.ts";
-import { attempt } from "../../permissions/paths.ts";
+import { attempt } from "../../system/attempt.ts";
 import type { Context, ContextEntry } from "../../transcripts/context.ts";
 import { stampNow } from "../../transcripts/entries.ts";
 import { textOf } from "../../transcripts/reply.ts";

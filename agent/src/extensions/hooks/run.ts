@@ -1,5 +1,5 @@
-import { attempt } from "../../permissions/paths.ts";
 import type { Access } from "../../permissions/types.ts";
+import { attempt } from "../../system/attempt.ts";
 import { stampNow } from "../../transcripts/entries.ts";
 import { transcriptPath } from "../../transcripts/transcript.ts";
 import { combine, readExit } from "./answer.ts";

@@ -2,6 +2,7 @@ import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { Diagnostic, DocumentDiagnosticReport, PublishDiagnosticsParams } from "vscode-languageserver-protocol";
+import { attempt } from "../../system/attempt.ts";
 import { serial } from "../../system/serial.ts";
 import { readStart, WHOLE_FILE, WHOLE_FILE_MIB } from "../../tools/files/disk.ts";
 import { decode, encodingOf, withoutBom } from "../../tools/files/encoding.ts";
@@ -36,11 +37,7 @@ export const uriOf = (path: string): string => pathToFileURL(path).href;
 
 /** Undefined for what is not a file, such as a class inside an archive. */
 export function pathOf(uri: string): string | undefined {
-  try {
-    return fileURLToPath(uri).replace(/^[a-z]:/, (drive) => drive.toUpperCase());
-  } catch {
-    return undefined;
-  }
+  return attempt(() => fileURLToPath(uri).replace(/^[a-z]:/, (drive) => drive.toUpperCase()));
 }
 
 /** The files that a server has open. It no longer reads those from disk, so each is kept in step before any question. */

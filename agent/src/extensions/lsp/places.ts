@@ -7,7 +7,7 @@ import type {
   SymbolInformation,
   WorkspaceSymbol,
 } from "vscode-languageserver-protocol";
-import { isWithin } from "../../permissions/paths.ts";
+import { isWithin } from "../../system/real-paths.ts";
 import { clipLine } from "../../tools/clip.ts";
 import type { ToolContext, ToolResult } from "../../tools/tool.ts";
 import { pathOf, sourceOf } from "./documents.ts";

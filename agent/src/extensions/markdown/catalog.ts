@@ -1,9 +1,9 @@
 import { readFileSync, realpathSync, statSync } from "node:fs";
 import { judge } from "../../permissions/judge.ts";
-import { isWithin } from "../../permissions/paths.ts";
 import { Resolver } from "../../settings/resolver.ts";
 import type { Env } from "../../settings/types.ts";
 import { isMissing } from "../../system/files.ts";
+import { isWithin } from "../../system/real-paths.ts";
 import { decode, encodingOf } from "../../tools/files/encoding.ts";
 import type { Plugin } from "../plugins/plugin.ts";
 import { builtIn } from "./built-in.ts";

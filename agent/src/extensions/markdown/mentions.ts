@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { attempt } from "../../system/attempt.ts";
 import { resolvePath } from "../../system/paths.ts";
 
 /** Code is matched so that it is passed over. */
@@ -13,10 +14,4 @@ export function mentionedFiles(text: string, folder: string): string[] {
   return [...new Set(paths)].filter((path) => isFile(resolvePath(folder, path))).slice(0, MOST_MENTIONS);
 }
 
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
+const isFile = (path: string): boolean => attempt(() => statSync(path).isFile()) ?? false;

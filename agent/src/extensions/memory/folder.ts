@@ -1,9 +1,8 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import type { Policy } from "../../permissions/types.ts";
 import { mainCheckout } from "../../settings/main-checkout.ts";
-import { waveHome } from "../../system/paths.ts";
+import { repositoryTop, waveHome } from "../../system/paths.ts";
 
 export const INDEX = "MEMORY.md";
 
@@ -11,18 +10,13 @@ const LONGEST_NAME = 200;
 
 /** Where Wave keeps them too. A repository's worktrees and subfolders share one. */
 export function memoryFolder(cwd: string): string {
-  return join(waveHome(), "projects", encoded(mainCheckout(topOf(cwd) ?? cwd)), "memory");
+  return join(waveHome(), "projects", encoded(mainCheckout(repositoryTop(cwd) ?? cwd)), "memory");
 }
 
 export const memoryZone = (cwd: string): Policy["memory"] => ({
   folder: memoryFolder(cwd),
   instructions: join(waveHome(), "AGENTS.md"),
 });
-
-function topOf(folder: string): string | undefined {
-  if (existsSync(join(folder, ".git"))) return folder;
-  return folder === dirname(folder) ? undefined : topOf(dirname(folder));
-}
 
 function encoded(path: string): string {
   const windows = process.platform === "win32";

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type MemoryNote, ProblemError, toProblem } from "@wavedeck/protocol";
-import { attempt } from "../../permissions/paths.ts";
+import { attempt } from "../../system/attempt.ts";
 import { readText, storageError, writePrivate } from "../../system/files.ts";
 import { MarkdownFile } from "../markdown/front-matter.ts";
 import { INDEX } from "./folder.ts";

@@ -3,8 +3,8 @@ import { constants, createReadStream } from "node:fs";
 import { copyFile, mkdir, readdir, realpath, stat, symlink } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { ProblemError } from "@wavedeck/protocol";
-import { isWithin } from "../../permissions/paths.ts";
 import { storageError } from "../../system/files.ts";
+import { isWithin } from "../../system/real-paths.ts";
 
 const MOST_FILES = 100_000;
 const MOST_BYTES = 1024 ** 3;

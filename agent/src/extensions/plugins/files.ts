@@ -2,10 +2,11 @@ import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { ProblemError } from "@wavedeck/protocol";
 import * as z from "zod/mini";
-import { isWithin } from "../../permissions/paths.ts";
 import { settingsText } from "../../settings/file.ts";
 import type { Dialect } from "../../settings/interpret.ts";
-import { type JsonObject, parseObject } from "../../settings/jsonc.ts";
+import { parseObject } from "../../settings/jsonc.ts";
+import type { Fields } from "../../system/json.ts";
+import { isWithin } from "../../system/real-paths.ts";
 
 /** The largest public catalogues have a few thousand entries. */
 const MOST_BYTES = 16 * 1024 * 1024;
@@ -22,7 +23,7 @@ export const Name = z
 /** Words for people, which must not keep a plugin from loading: `"version": 1` is common. */
 export const Label = z.catch(z.optional(z.pipe(z.union([z.string(), z.number()]), z.transform(String))), undefined);
 
-export const readObject = (path: string): JsonObject => parseObject(path, settingsText(path, MOST_BYTES));
+export const readObject = (path: string): Fields => parseObject(path, settingsText(path, MOST_BYTES));
 
 /** Finds `plugin.json` or `marketplace.json`. The folder that holds it says whose rules apply. */
 export function findManifest(root: string, name: string): { path: string; dialect: Dialect } | undefined {

@@ -1,10 +1,10 @@
 import { homedir } from "node:os";
 import { type Problem, type SettingsLayer, toProblem } from "@wavedeck/protocol";
-import { attempt } from "../../permissions/paths.ts";
 import { mainCheckout } from "../../settings/main-checkout.ts";
 import { ofFolder } from "../../settings/resolver.ts";
 import type { Settings } from "../../settings/settings.ts";
 import type { Marketplace as Declaration, MarketplaceSource } from "../../settings/shapes/marketplaces.ts";
+import { attempt } from "../../system/attempt.ts";
 import { type Catalogue, type Listing, readCatalogue } from "./catalogue.ts";
 import { marketplaceOrigin, type Origin, sameOrigin } from "./origin.ts";
 import { type ForeignMarketplace, installsOf, marketplacesOf, type Program } from "./others.ts";

@@ -1,11 +1,11 @@
 import { mkdirSync } from "node:fs";
 import { toProblem } from "@wavedeck/protocol";
-import { attempt } from "../../permissions/paths.ts";
 import type { Entry } from "../../settings/interpret.ts";
-import type { JsonObject } from "../../settings/jsonc.ts";
 import type { Settings } from "../../settings/settings.ts";
+import { attempt } from "../../system/attempt.ts";
 import { PRIVATE_FOLDER } from "../../system/files.ts";
-import { mapStrings } from "../../system/map-strings.ts";
+import type { Fields } from "../../system/json.ts";
+import { mapStrings } from "../../system/json.ts";
 import { type Installed, Inventory, splitId } from "./inventory.ts";
 import { type Contents, readPlugin } from "./manifest.ts";
 import type { Plugin } from "./plugin.ts";
@@ -32,7 +32,7 @@ export function loadPlugins(settings: Settings, inventory = new Inventory(settin
       const owner = owners.get(contents.name);
       if (owner) throw new Error(`${owner} has the same name. Turn one of them off.`);
       owners.set(contents.name, id);
-      const chosen: JsonObject = Object.assign({}, ...settings.resolver.list("pluginConfigs.*.options", id));
+      const chosen: Fields = Object.assign({}, ...settings.resolver.list("pluginConfigs.*.options", id));
       const unset = Object.entries(contents.options)
         .filter(([key, option]) => option.required && (chosen[key] ?? option.default) === undefined)
         .map(([key]) => `Its option ${key} has no value. Set it under pluginConfigs.${id}.options in the settings.`);
@@ -54,11 +54,7 @@ function whyMissing({ marketplaces }: Inventory, id: string): string {
   );
 }
 
-function configured(
-  id: string,
-  { name, root, dialect, paths, entries, options }: Contents,
-  chosen: JsonObject,
-): Plugin {
+function configured(id: string, { name, root, dialect, paths, entries, options }: Contents, chosen: Fields): Plugin {
   const data = dataPath(id);
   if (entries.length > 0) attempt(() => mkdirSync(data, { recursive: true, mode: PRIVATE_FOLDER }));
   const values = new Map(Object.keys(options).map((key) => [key, String(chosen[key] ?? options[key]?.default ?? "")]));

@@ -2,23 +2,23 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { ProblemError, toProblem } from "@wavedeck/protocol";
 import * as z from "zod/mini";
-import { isWithin } from "../../permissions/paths.ts";
 import { settingsText } from "../../settings/file.ts";
 import { type Entry, interpret } from "../../settings/interpret.ts";
-import type { JsonObject } from "../../settings/jsonc.ts";
 import { isFolder } from "../../system/folder.ts";
+import type { Fields } from "../../system/json.ts";
+import { isWithin } from "../../system/real-paths.ts";
 import { validate } from "../../system/validate.ts";
 import { findManifest, inside, Label, Name, readObject } from "./files.ts";
 import type { Plugin } from "./plugin.ts";
 
-const Fields = z.record(z.string(), z.unknown());
+const Inline = z.record(z.string(), z.unknown());
 const several = <T extends z.ZodMiniType>(
   one: T,
   what: string,
 ): z.ZodMiniType<z.infer<T> | z.infer<T>[] | null | undefined> =>
   z.nullish(z.union([one, z.array(one)], `expected ${what}, or a list of them`));
 const Paths = several(z.string(), "a path");
-const Declared = several(z.union([z.string(), Fields]), "a path or an object");
+const Declared = several(z.union([z.string(), Inline]), "a path or an object");
 
 const Manifest = z.object({
   name: z.optional(Name),
@@ -65,8 +65,8 @@ export function readPlugin(root: string, fallbackName = basename(root), listing:
     });
   }
 
-  const declared = (field: Group | keyof Plugin["paths"]): (string | JsonObject)[] =>
-    manifests.flatMap<string | JsonObject>((manifest) => manifest[field] ?? []);
+  const declared = (field: Group | keyof Plugin["paths"]): (string | Fields)[] =>
+    manifests.flatMap<string | Fields>((manifest) => manifest[field] ?? []);
   const usual = (path: string): string[] => (existsSync(join(root, path)) ? [join(root, path)] : []);
   const named = (kind: keyof Plugin["paths"]): string[] => [
     ...new Set(each(each(declared(kind), pathsIn), (path) => inside(root, path))),
@@ -113,7 +113,7 @@ export function readPlugin(root: string, fallbackName = basename(root), listing:
 const skillPath = (path: string): string => (existsSync(join(path, "SKILL.md")) ? join(path, "SKILL.md") : path);
 
 /** Commands may also be listed by name, each with its file. */
-function pathsIn(declared: string | JsonObject): string[] {
+function pathsIn(declared: string | Fields): string[] {
   if (typeof declared === "string") return [declared];
   const files = validate(z.record(z.string(), z.object({ source: z.string() })), declared, "commands");
   return Object.values(files).map(({ source }) => source);

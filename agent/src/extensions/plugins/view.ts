@@ -1,8 +1,8 @@
 import { sep } from "node:path";
 import { type MarketplaceInfo, type PluginInfo, type PluginsView, toProblem } from "@wavedeck/protocol";
-import { attempt } from "../../permissions/paths.ts";
 import { Settings } from "../../settings/settings.ts";
-import { mapStrings } from "../../system/map-strings.ts";
+import { attempt } from "../../system/attempt.ts";
+import { mapStrings } from "../../system/json.ts";
 import { Inventory, type Marketplace, splitId } from "./inventory.ts";
 import { contentsOf, type Loaded, loadPlugins } from "./load.ts";
 import type { Contents } from "./manifest.ts";

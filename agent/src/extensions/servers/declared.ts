@@ -4,7 +4,7 @@ import { expand, isLiteral } from "../../settings/server-keys.ts";
 import type { Settings } from "../../settings/settings.ts";
 import type { LspServer, McpServer } from "../../settings/shapes/servers.ts";
 import type { Env } from "../../settings/types.ts";
-import { mapStrings } from "../../system/map-strings.ts";
+import { mapStrings } from "../../system/json.ts";
 import { resolvePath } from "../../system/paths.ts";
 import type { Plugin } from "../plugins/plugin.ts";
 

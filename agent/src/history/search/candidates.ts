@@ -1,5 +1,6 @@
 import { tmpdir } from "node:os";
 import { sep } from "node:path";
+import { attempt } from "../../system/attempt.ts";
 import { ripgrep } from "../../system/ripgrep.ts";
 import type { Found } from "../discover.ts";
 import { sources } from "../sources/index.ts";
@@ -35,11 +36,7 @@ interface Batch {
 }
 
 function filesOf({ stored }: Found): string[] | undefined {
-  try {
-    return stored.files?.();
-  } catch {
-    return undefined;
-  }
+  return attempt(() => stored.files?.());
 }
 
 function* batches(found: Found[]): Generator<Batch> {

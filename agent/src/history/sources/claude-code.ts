@@ -1,7 +1,8 @@
 import { basename, join } from "node:path";
 import stripAnsi from "strip-ansi";
+import { type Fields, fields } from "../../system/json.ts";
 import { branchTo, type Link } from "../branch.ts";
-import { type Fields, fields, objects, promptOf, string, textOf, textParts, time } from "../json.ts";
+import { objects, promptOf, string, textOf, textParts, time } from "../json.ts";
 import { Rows } from "../rows.ts";
 import { type Facts, Skip, type Source } from "../source.ts";
 import { ANY, type FoundFile, folderFrom } from "../storage/finder.ts";

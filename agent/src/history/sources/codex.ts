@@ -1,5 +1,6 @@
 import { sep } from "node:path";
-import { type Fields, fields, list, parseJson, promptOf, string, textOf, time } from "../json.ts";
+import { type Fields, fields } from "../../system/json.ts";
+import { list, parseJson, promptOf, string, textOf, time } from "../json.ts";
 import { firstPrompt, Rows } from "../rows.ts";
 import { type Facts, Skip, type Source, type Stored } from "../source.ts";
 import { type Finder, type FoundFile, folderFrom } from "../storage/finder.ts";

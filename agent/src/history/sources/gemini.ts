@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { dirname, join } from "node:path";
 import { readText } from "../../system/files.ts";
-import { type Fields, fields, list, objects, string, textOf, textParts, time } from "../json.ts";
+import { type Fields, fields } from "../../system/json.ts";
+import { list, objects, string, textOf, textParts, time } from "../json.ts";
 import { firstPrompt, Rows } from "../rows.ts";
 import { type Facts, Skip, type Source, type Stored } from "../source.ts";
 import { ANY, type FoundFile, folderFrom, groupBy } from "../storage/finder.ts";

@@ -1,5 +1,6 @@
 import { dirname, join } from "node:path";
-import { type Fields, fields, objects, string, textOf, time } from "../json.ts";
+import { type Fields, fields } from "../../system/json.ts";
+import { objects, string, textOf, time } from "../json.ts";
 import { Rows } from "../rows.ts";
 import { type Facts, Skip, type Source } from "../source.ts";
 import { ANY, folderFrom } from "../storage/finder.ts";

@@ -1,5 +1,6 @@
 import { basename, join } from "node:path";
-import { type Fields, fields, objects, parseJson, promptOf, string, textOf, time } from "../json.ts";
+import { type Fields, fields } from "../../system/json.ts";
+import { objects, parseJson, promptOf, string, textOf, time } from "../json.ts";
 import { firstPrompt, Rows } from "../rows.ts";
 import { Skip, type Source, type Stored } from "../source.ts";
 import { ANY, type Finder, folderFrom, groupBy } from "../storage/finder.ts";

@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { zstdDecompressSync } from "node:zlib";
+import { type Fields, fields } from "../../system/json.ts";
 import { branchTo } from "../branch.ts";
-import { type Fields, fields, objects, parseJson, promptOf, string, textOf, time } from "../json.ts";
+import { objects, parseJson, promptOf, string, textOf, time } from "../json.ts";
 import { Rows } from "../rows.ts";
 import { type Facts, Skip, type Source, type Stored } from "../source.ts";
 import { ANY, Finder, folderFrom } from "../storage/finder.ts";

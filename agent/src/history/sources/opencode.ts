@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { isMissing } from "../../system/files.ts";
-import { type Fields, fields, parseJson, string, time } from "../json.ts";
+import { type Fields, fields } from "../../system/json.ts";
+import { parseJson, string, time } from "../json.ts";
 import { Rows } from "../rows.ts";
 import { type Facts, Skip, type Source, type Stored } from "../source.ts";
 import { ANY, type Finder, folderFrom, groupBy } from "../storage/finder.ts";

@@ -1,6 +1,7 @@
 import { basename, dirname, join } from "node:path";
+import type { Fields } from "../../system/json.ts";
 import { waveHome } from "../../system/paths.ts";
-import { type Fields, objects, string, time } from "../json.ts";
+import { objects, string, time } from "../json.ts";
 import { firstPrompt, Rows } from "../rows.ts";
 import { type Facts, Skip, type Source } from "../source.ts";
 import { ANY, type FoundFile } from "../storage/finder.ts";

@@ -1,6 +1,8 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync, statSync } from "node:fs";
 import { Decompress } from "fzstd";
-import { type Fields, fields, isFields, parseJson, time } from "../json.ts";
+import { attempt } from "../../system/attempt.ts";
+import { type Fields, fields, isFields } from "../../system/json.ts";
+import { parseJson, time } from "../json.ts";
 import { Skip } from "../source.ts";
 import { peek } from "./peek.ts";
 
@@ -148,11 +150,7 @@ export function readObject(path: string): Fields {
 
 /** For files beside a conversation, which it can do without. */
 export function readOptionalObject(path: string): Fields {
-  try {
-    return readObject(path);
-  } catch {
-    return {};
-  }
+  return attempt(() => readObject(path)) ?? {};
 }
 
 const TAIL_BYTES = 16 * 1024;

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import type { DatabaseSync } from "node:sqlite";
 import { pathToFileURL } from "node:url";
-import type { Fields } from "../json.ts";
+import type { Fields } from "../../system/json.ts";
 import { peek } from "./peek.ts";
 
 const BUSY_MS = 500;

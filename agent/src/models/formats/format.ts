@@ -1,5 +1,5 @@
+import type { Fields } from "../../system/json.ts";
 import type { Draft } from "../draft.ts";
-import type { Fields } from "../json.ts";
 import type { Quirks } from "../quirks.ts";
 import type { ModelRequest } from "../types.ts";
 

@@ -1,5 +1,5 @@
+import { realPath } from "../../system/real-paths.ts";
 import { FileJudge } from "../files.ts";
-import { realPath } from "../paths.ts";
 import { allowRules, denyRules } from "../rules.ts";
 import type { Policy, Verdict } from "../types.ts";
 import { ALLOW, ask, deniedBy, strictest } from "../verdicts.ts";

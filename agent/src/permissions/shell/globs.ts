@@ -1,5 +1,6 @@
 import { readdirSync } from "node:fs";
-import { attempt, entryAt, fold, locate } from "../paths.ts";
+import { attempt } from "../../system/attempt.ts";
+import { entryAt, fold, locate } from "../../system/real-paths.ts";
 import { type Budget, COST } from "./budget.ts";
 
 /** In a pattern, quoted characters are percent-encoded, so that any special character that is left is active. */

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { dirname, join, resolve } from "node:path";
 import type { Env } from "../../settings/types.ts";
-import { entryAt, locate } from "../paths.ts";
+import { entryAt, locate } from "../../system/real-paths.ts";
 import type { Places } from "../places.ts";
 
 const PROBE_TIMEOUT_MS = 5000;

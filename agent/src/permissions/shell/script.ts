@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import type * as Bash from "unbash";
 import { forEachChild, parse } from "unbash";
-import { locate, realPath } from "../paths.ts";
+import { locate, realPath } from "../../system/real-paths.ts";
 import type { Policy } from "../types.ts";
 import { Budget, COST, TooComplex } from "./budget.ts";
 import { expandWord, type Scope } from "./expand.ts";

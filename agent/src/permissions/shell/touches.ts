@@ -1,8 +1,8 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Env } from "../../settings/types.ts";
+import { entryAt, isWithin, type Location, locate } from "../../system/real-paths.ts";
 import type { FileJudge } from "../files.ts";
-import { entryAt, isWithin, type Location, locate } from "../paths.ts";
 import type { Verdict } from "../types.ts";
 import { ALLOW, ask, strictest } from "../verdicts.ts";
 import { PIPE } from "./expand.ts";

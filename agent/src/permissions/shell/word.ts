@@ -1,4 +1,4 @@
-import { fold } from "../paths.ts";
+import { fold } from "../../system/real-paths.ts";
 import type { Touch, Use, Word } from "./types.ts";
 
 export const literal = (text: string): Word => ({ text, source: text, kind: "literal" });

@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { entryAt, locate } from "../paths.ts";
+import { entryAt, locate } from "../../system/real-paths.ts";
 import type { Policy } from "../types.ts";
 import { effectsOf, onlyReads } from "./effects.ts";
 import { readScript } from "./script.ts";

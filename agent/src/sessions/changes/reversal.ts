@@ -3,7 +3,7 @@ import { setImmediate as breathe } from "node:timers/promises";
 import type { FileChange } from "@wavedeck/protocol";
 import { type Content, readContent, sameContent } from "../../git/content.ts";
 import { mergeText } from "../../git/merge-text.ts";
-import { realPath } from "../../permissions/paths.ts";
+import { realPath } from "../../system/real-paths.ts";
 import type { Change } from "../../transcripts/changes.ts";
 import type { Step } from "./ledger.ts";
 import { fingerprint, load, sameVersion } from "./versions.ts";

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { ProblemError, type Worktree } from "@wavedeck/protocol";
 import { git, gitProblem, plumbing, records, tryGit } from "../../git/git.ts";
-import { entryAt } from "../../permissions/paths.ts";
+import { entryAt } from "../../system/real-paths.ts";
 import { statusOf } from "./status.ts";
 
 /** For commits that only we look at, which must not need the user's name or key. */

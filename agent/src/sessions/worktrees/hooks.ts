@@ -4,9 +4,9 @@ import { resolve } from "node:path";
 import { ProblemError, type Worktree } from "@wavedeck/protocol";
 import { describeHook, fireHooks, hasHooks } from "../../extensions/hooks/fire.ts";
 import { pluginsOf } from "../../extensions/plugins/plugin.ts";
-import { isWithin } from "../../permissions/paths.ts";
 import { Settings } from "../../settings/settings.ts";
 import { realFolder } from "../../system/folder.ts";
+import { isWithin } from "../../system/real-paths.ts";
 
 /** Runs the hooks with these input fields. No conversation can show what goes wrong, so that is returned. */
 type Fire = (fields: Record<string, unknown>) => Promise<{ printed: string[]; complaint: string }>;

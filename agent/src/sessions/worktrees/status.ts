@@ -1,6 +1,6 @@
 import type { Result, Worktree } from "@wavedeck/protocol";
 import { git, records, tryGit } from "../../git/git.ts";
-import { isWithin } from "../../permissions/paths.ts";
+import { isWithin } from "../../system/real-paths.ts";
 import { storedSessions, summarize } from "../../transcripts/listing.ts";
 
 const some = (names: string[]): { count: number; names: string[] } => ({

@@ -8,7 +8,7 @@ import { Snapshots } from "../../git/snapshots.ts";
 import { PRIVATE_FOLDER, readCache, readText, storageError, writePrivate } from "../../system/files.ts";
 import { deckPath } from "../../system/paths.ts";
 import { transcriptPath } from "../../transcripts/transcript.ts";
-import { deleteStored, trashPath, underLock } from "../delete.ts";
+import { deleteStored, trashPath, underLock } from "../delete-stored.ts";
 import type { RemoveHook } from "./hooks.ts";
 
 const KEPT_MS = 30 * 24 * 60 * 60 * 1000;

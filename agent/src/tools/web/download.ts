@@ -1,7 +1,7 @@
 import { MIMEType } from "node:util";
 import { fetchWith } from "../../models/http/fetch.ts";
-import { attempt } from "../../permissions/paths.ts";
 import type { Env } from "../../settings/types.ts";
+import { attempt } from "../../system/attempt.ts";
 import { validate } from "../../system/validate.ts";
 import { decode, encodingOf, utf8, withoutBom } from "../files/encoding.ts";
 import { PageAddress } from "./address.ts";

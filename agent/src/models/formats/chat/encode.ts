@@ -6,9 +6,9 @@ import type {
   ChatCompletionMessageFunctionToolCall,
   ChatCompletionMessageParam,
 } from "openai/resources/chat/completions";
+import type { Fields } from "../../../system/json.ts";
 import type { Block, ToolCall } from "../../../transcripts/reply.ts";
 import { dataURL, joinText } from "../../history.ts";
-import type { Fields } from "../../json.ts";
 import type { Quirks } from "../../quirks.ts";
 import type { Message, Part } from "../../types.ts";
 import type { Prepared } from "../format.ts";

@@ -1,8 +1,9 @@
 import type { ChatCompletionChunk } from "openai/resources/chat/completions";
 import type { CompletionUsage } from "openai/resources/completions";
+import { type Fields, isFields } from "../../../system/json.ts";
 import type { Draft, Slot } from "../../draft.ts";
 import { Rejection } from "../../errors.ts";
-import { type Fields, isFields, type Loose } from "../../json.ts";
+import type { Loose } from "../../json.ts";
 import type { Reader } from "../format.ts";
 import { CallSorter } from "./calls.ts";
 

@@ -1,7 +1,8 @@
 import type { Response, ResponseOutputItem, ResponseStreamEvent } from "openai/resources/responses/responses";
+import type { Fields } from "../../../system/json.ts";
 import type { Draft, Slot } from "../../draft.ts";
 import { Rejection } from "../../errors.ts";
-import type { Fields, Loose } from "../../json.ts";
+import type { Loose } from "../../json.ts";
 import type { Reader } from "../format.ts";
 
 type Item = Loose<ResponseOutputItem>;

@@ -1,5 +1,6 @@
 import { lstatSync, readlinkSync, realpathSync, type Stats } from "node:fs";
 import { dirname, isAbsolute, join, parse, resolve, sep } from "node:path";
+import { attempt } from "./attempt.ts";
 
 /** A path as it was given, and where it leads. */
 export interface Location {
@@ -26,15 +27,6 @@ export function isWithin(folder: string, path: string): boolean {
 /** What is at a path, without following a last link. */
 export function entryAt(path: string): Stats | undefined {
   return attempt(() => lstatSync(path, { throwIfNoEntry: false }));
-}
-
-/** For questions to the file system, where every failure means "nothing there". */
-export function attempt<T>(ask: () => T): T | undefined {
-  try {
-    return ask();
-  } catch {
-    return undefined;
-  }
 }
 
 export function locate(base: string, path: string): Location {
