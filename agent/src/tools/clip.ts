@@ -5,6 +5,10 @@ export const startOf = (text: string, length: number): string => whole(text.slic
 
 export const endOf = (text: string, length: number): string => whole(text.slice(-length));
 
+/** The end of two texts together. A long second one is not copied. */
+export const endOfBoth = (first: string, second: string, length: number): string =>
+  (second.length < length ? first + second : second).slice(-length);
+
 export const clipLine = (line: string, length: number): string =>
   line.length > length ? `${startOf(line, length)}… [line cut]` : line;
 

@@ -1,4 +1,4 @@
-import { endOf } from "../clip.ts";
+import { endOf, endOfBoth } from "../clip.ts";
 
 const INTERVAL_MS = 100;
 const LONGEST_UPDATE = 8000;
@@ -14,8 +14,8 @@ export class LiveOutput {
   }
 
   push(text: string): void {
-    this.pending += text;
-    if (this.pending.length > LONGEST_UPDATE) this.pending = `\n…\n${endOf(this.pending, LONGEST_UPDATE)}`;
+    // One more character than is shown tells that some were dropped.
+    this.pending = endOfBoth(this.pending, text, LONGEST_UPDATE + 1);
     this.timer ??= setTimeout(() => this.flush(), INTERVAL_MS);
   }
 
@@ -23,7 +23,7 @@ export class LiveOutput {
     clearTimeout(this.timer);
     this.timer = undefined;
     if (!this.pending) return;
-    this.show(this.pending);
+    this.show(this.pending.length > LONGEST_UPDATE ? `\n…\n${endOf(this.pending, LONGEST_UPDATE)}` : this.pending);
     this.pending = "";
   }
 }

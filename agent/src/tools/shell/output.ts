@@ -1,6 +1,6 @@
 import stripAnsi from "strip-ansi";
 import type { Secrets } from "../../system/secrets.ts";
-import { endOf, startOf } from "../clip.ts";
+import { endOf, endOfBoth, startOf } from "../clip.ts";
 import { OutputFile } from "./output-file.ts";
 
 /** Characters kept from each end. */
@@ -8,6 +8,7 @@ export const KEPT = 15_000;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal codes are made of them
 const UNFINISHED_CODE = /\x1b(?:\[[0-?]{0,64}[ -/]?|\][^\x07\x1b\n]{0,2048}\x1b?|[ -/])?$/;
+const LONGEST_CODE = 2051;
 
 /** A command's output as the model may see it: without terminal codes or keys, and in bounded memory. */
 export class Output {
@@ -27,10 +28,10 @@ export class Output {
 
   push(piece: string): void {
     const text = this.unfinished + piece;
-    const cut = UNFINISHED_CODE.exec(text)?.index ?? text.length;
-    this.unfinished = text.slice(cut);
+    this.unfinished = UNFINISHED_CODE.exec(text.slice(-LONGEST_CODE))?.[0] ?? "";
+    const finished = text.slice(0, text.length - this.unfinished.length);
     // Codes go first, since one in the middle of a key would hide it from the mask.
-    this.add(this.masker.push(stripAnsi(text.slice(0, cut))));
+    this.add(this.masker.push(stripAnsi(finished)));
   }
 
   end(): void {
@@ -53,7 +54,7 @@ export class Output {
     if (!text) return;
     const room = KEPT - this.head.length;
     this.head += text.slice(0, room);
-    this.tail = (this.tail + text.slice(room)).slice(-KEPT);
+    this.tail = endOfBoth(this.tail, text.slice(room), KEPT);
     this.unread += text.length;
     this.file.append(text);
     this.onText?.(text);
