@@ -85,15 +85,16 @@ const theirOwnZod: Plugin = {
   load: { filter: { id: /\?whole$/ }, handler: (id) => readFileSync(id.replace(/\?whole$/, ""), "utf8") },
 };
 
-/** vscode-jsonrpc and commander load these for functions that we never call, which costs 3 MiB at every start. */
+/** These libraries load builtins for functions that we never call, which costs 3 MiB at every start. */
 const builtinsOnUse: Plugin = {
   name: "builtins-on-use",
   transform: {
-    filter: { id: ["**/vscode-jsonrpc/lib/node/*.js", "**/commander/lib/command.js"] },
+    filter: { id: ["**/vscode-jsonrpc/lib/node/*.js", "**/commander/lib/command.js", "**/isexe/dist/**/*.js"] },
     handler: (code) =>
       code
         .replace('const crypto_1 = require("crypto");', "")
         .replaceAll("crypto_1.", 'process.getBuiltinModule("node:crypto").')
+        .replaceAll('require("node:fs/promises")', '{ stat: (path) => require("node:fs").promises.stat(path) }')
         .replace("import childProcess from 'node:child_process';", "")
         .replaceAll("childProcess.", 'process.getBuiltinModule("node:child_process").'),
   },
