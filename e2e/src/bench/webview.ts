@@ -80,6 +80,8 @@ export const streamingInView = inBrowser(async ({ model, size, scale }, browser,
   await composer(page).fill("Say a lot");
   await composer(page).press("Enter");
   await page.getByText("Here it goes on.").waitFor();
+  // Colouring all that arrived at once takes a while.
+  for (let look = 0; look < 20; look++) if ((await busyShare(page, sleep(500))) < 10) break;
   drawn.resolve();
   const busy = await busyShare(page, sent.promise);
   await page.getByText("Retry policy").last().waitFor();

@@ -16,28 +16,26 @@ const GROUP_SIZE = 12;
 /** Turns tokens into elements and never into HTML, so a model's output cannot become markup. */
 export function Markdown({ text, streaming = false }: { text: string; streaming?: boolean }): ReactNode {
   const [stream] = useState(() => new BlockStream());
-  const blocks = stream.parse(text, streaming);
-  const groups = Array.from({ length: Math.ceil(blocks.length / GROUP_SIZE) }, (_, index) =>
-    blocks.slice(index * GROUP_SIZE, (index + 1) * GROUP_SIZE),
-  );
-  return (
-    <div className="markdown">
-      {groups.map((group, index) => (
-        <Group key={index} blocks={group} growing={streaming && index === groups.length - 1} />
-      ))}
-    </div>
-  );
+  return <div className="markdown">{inGroups(stream.parse(text, streaming), streaming, GROUP_SIZE ** 2)}</div>;
 }
 
-/** React and the browser can each skip a finished group whole, so a delta costs the same however long the reply is. */
+function inGroups(blocks: MarkedToken[], growing: boolean, size: number): ReactNode {
+  return Array.from({ length: Math.ceil(blocks.length / size) }, (_, index) => {
+    const part = blocks.slice(index * size, (index + 1) * size);
+    const grows = growing && (index + 1) * size >= blocks.length;
+    if (size === 1) return <Block key={index} token={part[0] as MarkedToken} growing={grows} />;
+    return <Group key={index} blocks={part} growing={grows} size={size} />;
+  });
+}
+
+/**
+ * Blocks, or groups of them. React and the browser can each skip a finished group whole, so a delta costs about the same
+ * however long the reply is.
+ */
 const Group = memo(
-  function Group({ blocks, growing }: { blocks: MarkedToken[]; growing: boolean }): ReactNode {
+  function Group({ blocks, growing, size }: { blocks: MarkedToken[]; growing: boolean; size: number }): ReactNode {
     return (
-      <div className="blocks">
-        {blocks.map((token, index) => (
-          <Block key={index} token={token} growing={growing && index === blocks.length - 1} />
-        ))}
-      </div>
+      <div className={size === GROUP_SIZE ? "blocks" : "groups"}>{inGroups(blocks, growing, size / GROUP_SIZE)}</div>
     );
   },
   (before, after) =>
