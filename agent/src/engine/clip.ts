@@ -6,6 +6,5 @@ export function clip(text: string, tokens: number, mark = "[…]"): string {
   if (!(kept < text.length)) return text;
   const head = Math.floor(kept / 3);
   // A cut may halve a surrogate pair, which some servers reject.
-  const cut = `${text.slice(0, head)}\n${mark}\n${text.slice(text.length - (kept - head))}`;
-  return Buffer.from(cut).toString();
+  return `${text.slice(0, head)}\n${mark}\n${text.slice(text.length - (kept - head))}`.toWellFormed();
 }

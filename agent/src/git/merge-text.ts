@@ -1,6 +1,6 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { scratchFolder } from "../system/folder.ts";
 import { plumbing } from "./git.ts";
 
 /** Makes in `ours` the change that leads from `base` to `theirs`. Where the two clash, theirs wins, and it says so. */
@@ -9,13 +9,13 @@ export async function mergeText(
   base: Buffer,
   theirs: Buffer,
 ): Promise<{ bytes: Buffer; conflict: boolean }> {
-  const folder = mkdtempSync(join(tmpdir(), "wavedeck-merge-"));
+  using folder = scratchFolder("merge");
   try {
     const sides = Object.entries({ ours, base, theirs });
-    for (const [name, bytes] of sides) writeFileSync(join(folder, name), bytes);
+    for (const [name, bytes] of sides) writeFileSync(join(folder.path, name), bytes);
     const merge = (...options: string[]): ReturnType<typeof plumbing> =>
       // The exit code counts the conflicts, up to 127.
-      plumbing(folder, ["merge-file", "--stdout", ...options, ...sides.map(([name]) => name)], {
+      plumbing(folder.path, ["merge-file", "--stdout", ...options, ...sides.map(([name]) => name)], {
         accept: (code) => code < 128,
       });
     const { output, code } = await merge();
@@ -23,7 +23,5 @@ export async function mergeText(
   } catch {
     // Binary files do not merge, and nor does anything without git.
     return { bytes: theirs, conflict: true };
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
   }
 }

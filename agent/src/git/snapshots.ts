@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { accessSync, constants, existsSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { setImmediate as breathe, setTimeout as sleep } from "node:timers/promises";
@@ -53,7 +53,7 @@ export class Snapshots {
     private readonly repository?: string,
     private readonly format = "sha1",
   ) {
-    this.name = createHash("sha256").update(root).digest("hex").slice(0, 24);
+    this.name = hash("sha256", root).slice(0, 24);
     this.store = deckPath("cache", "snapshots", this.name);
   }
 

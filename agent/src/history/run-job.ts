@@ -1,4 +1,5 @@
 import { type ChildProcess, fork } from "node:child_process";
+import { addAbortListener } from "node:events";
 import { type ProblemCode, ProblemError } from "@wavedeck/protocol";
 import {
   CancellationTokenSource,
@@ -68,7 +69,7 @@ export async function runJob<Name extends keyof Jobs>(
   };
   clearTimeout(worker.idle);
   worker.running.set(id, onProgress);
-  signal.addEventListener("abort", cancel);
+  using _stop = addAbortListener(signal, cancel);
   try {
     return await worker.connection.sendRequest<never>(name, { id, params }, source.token);
   } catch (error) {
@@ -77,7 +78,6 @@ export async function runJob<Name extends keyof Jobs>(
       ? new ProblemError(code, message)
       : new ProblemError("internal", "The history reader ended unexpectedly.");
   } finally {
-    signal.removeEventListener("abort", cancel);
     worker.running.delete(id);
     if (worker.running.size === 0) worker.idle = setTimeout(() => worker.end(), IDLE_MS).unref();
   }

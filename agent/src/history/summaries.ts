@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { type HistoryDetail, type HistoryRef, type Item, ProblemError } from "@wavedeck/protocol";
 import * as z from "zod/mini";
 import type { Settings } from "../settings/settings.ts";
@@ -15,8 +15,7 @@ const MOST_TOKENS = 24_000;
 
 const Saved = z.object({ of: z.string(), text: z.string() });
 
-const hash = (text: string): string => createHash("sha256").update(text).digest("hex");
-const savedPath = (ref: HistoryRef): string => deckPath("history", "summaries", `${hash(keyOf(ref))}.json`);
+const savedPath = (ref: HistoryRef): string => deckPath("history", "summaries", `${hash("sha256", keyOf(ref))}.json`);
 
 /** Only what was said. Tool output is bulky, and is where secrets turn up. */
 function dialogue(items: Item[]): string {
@@ -28,7 +27,7 @@ function dialogue(items: Item[]): string {
 
 function savedSummary(ref: HistoryRef, items: Item[]): string | undefined {
   const saved = readCache(savedPath(ref), Saved);
-  return saved && saved.of === hash(dialogue(items)) ? saved.text : undefined;
+  return saved && saved.of === hash("sha256", dialogue(items)) ? saved.text : undefined;
 }
 
 /** The best summary that costs no request. */
@@ -58,6 +57,6 @@ export async function summarize(
   const request = { system, tools: [], messages: [{ role: "user", content } as const], cacheKey: "summary" };
   const text = settings.secrets.mask(textOf((await streamReply(target, request, { signal })).blocks));
   if (!text) throw new ProblemError("emptyReply", "The model sent no summary.");
-  writePrivate(savedPath(ref), JSON.stringify({ of: hash(said), text }));
+  writePrivate(savedPath(ref), JSON.stringify({ of: hash("sha256", said), text }));
   return text;
 }

@@ -113,18 +113,12 @@ export class Ide {
 
 async function ask<M extends HostMethod>({ peer }: Project, method: M, params: HostParams<M>): Promise<HostResult<M>> {
   const cancel = new CancellationTokenSource();
-  let timer: NodeJS.Timeout | undefined;
-  const late = new Promise((_, reject) => {
-    timer = setTimeout(() => {
-      cancel.cancel();
-      reject(new ProblemError("busy", "The IDE does not answer. A dialog may be open in it."));
-    }, ANSWER_WITHIN_MS);
-  });
-  try {
-    const answer = await Promise.race([peer.connection.sendRequest(method, params, cancel.token), late]);
-    const schema: z.ZodMiniType = hostRequests[method].result;
-    return validate(schema, answer ?? null, `Invalid answer to ${method}`) as HostResult<M>;
-  } finally {
-    clearTimeout(timer);
-  }
+  const late = Promise.withResolvers<never>();
+  using _limit = setTimeout(() => {
+    cancel.cancel();
+    late.reject(new ProblemError("busy", "The IDE does not answer. A dialog may be open in it."));
+  }, ANSWER_WITHIN_MS);
+  const answer = await Promise.race([peer.connection.sendRequest(method, params, cancel.token), late.promise]);
+  const schema: z.ZodMiniType = hostRequests[method].result;
+  return validate(schema, answer ?? null, `Invalid answer to ${method}`) as HostResult<M>;
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { ProblemError } from "@wavedeck/protocol";
 import * as z from "zod/mini";
 import { readCache } from "../system/files.ts";
@@ -32,11 +32,11 @@ const readAll = (): Record<string, Standing> => readCache(trustPath(), TrustFile
 const standingOf = (cwd: string): Standing => readAll()[mainCheckout(cwd)] ?? { accepted: [], declined: [] };
 
 /** A hash, since values may be keys. */
-const hash = (value: unknown): string => createHash("sha256").update(JSON.stringify(value)).digest("base64url");
-const fingerprint = ({ key, value }: Pick<Entry, "key" | "value">): string => hash([key, value]);
+const hashOf = (value: unknown): string => hash("sha256", JSON.stringify(value), "base64url");
+const fingerprint = ({ key, value }: Pick<Entry, "key" | "value">): string => hashOf([key, value]);
 const union = (a: string[], b: string[]): string[] => [...new Set([...a, ...b])];
 
-export const digestOf = (waiting: Grant[]): string => hash(waiting.map(fingerprint));
+export const digestOf = (waiting: Grant[]): string => hashOf(waiting.map(fingerprint));
 
 export function isTrusted(cwd: string): boolean {
   const { by } = standingOf(cwd);

@@ -1,5 +1,6 @@
-import { realpathSync, statSync } from "node:fs";
-import { isAbsolute } from "node:path";
+import { mkdtempDisposableSync, realpathSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { isAbsolute, join } from "node:path";
 import { ProblemError } from "@wavedeck/protocol";
 import { isMissing, storageError } from "./files.ts";
 import { resolvePath } from "./paths.ts";
@@ -23,3 +24,7 @@ export function isFolder(path: string | null): boolean {
     return false;
   }
 }
+
+/** For `using`, which removes it with all that it holds. */
+export const scratchFolder = (purpose: string): Disposable & { path: string } =>
+  mkdtempDisposableSync(join(tmpdir(), `wavedeck-${purpose}-`));

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { closeSync, constants, mkdirSync, openSync, realpathSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
@@ -49,7 +49,7 @@ function openExclusively(path: string): Release {
 }
 
 function claimSocketName(path: string): Promise<Release> {
-  const name = `wavedeck-${createHash("sha256").update(path).digest("hex")}`;
+  const name = `wavedeck-${hash("sha256", path)}`;
   // Some Node versions pad an abstract name and some do not; one that fills the field is the same in all.
   const address = process.platform === "win32" ? `\\\\.\\pipe\\${name}` : `\0${name}`.padEnd(108, "-");
   return new Promise((resolve, reject) => {

@@ -1,3 +1,4 @@
+import { addAbortListener } from "node:events";
 import * as z from "zod/mini";
 import { count, flag, text } from "./fields.ts";
 import type { Command, CommandContext } from "./shell/command.ts";
@@ -27,13 +28,9 @@ export async function runCommand(
 
   const limit = Math.min(timeout || DEFAULT_TIMEOUT, LONGEST_TIMEOUT);
   const late = `timed out after ${limit / 1000} s. Give it a longer timeout, or run it in the background`;
-  const timer = setTimeout(() => void running.stop({ outcome: "failed", summary: late }), limit);
-  const stop = (): void => void running.stop();
-  signal.addEventListener("abort", stop);
-  if (signal.aborted) stop();
+  using _limit = setTimeout(() => void running.stop({ outcome: "failed", summary: late }), limit);
+  using _stop = addAbortListener(signal, () => void running.stop());
   const { outcome, summary, exitCode } = await running.ended;
-  clearTimeout(timer);
-  signal.removeEventListener("abort", stop);
   live.flush();
 
   const text = paragraphs(running.output.take(), outcome === "done" ? "" : `[The command ${summary}.]`);

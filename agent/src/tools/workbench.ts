@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Job } from "@wavedeck/protocol";
 import type { Command } from "./shell/command.ts";
 
@@ -11,7 +11,7 @@ export interface WorkbenchOptions {
 
 type Owned = Pick<Command, "tree"> & { stop(): Promise<void> };
 
-const digest = (bytes: Uint8Array): string => createHash("sha256").update(bytes).digest("base64");
+const digest = (bytes: Uint8Array): string => hash("sha256", bytes, "base64");
 
 /** What a session's tools share: the file contents that the model has seen, and the processes that it has started. */
 export class Workbench {

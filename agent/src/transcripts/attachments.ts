@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { type Attachment, imageTypes, limits, ProblemError } from "@wavedeck/protocol";
 import { storageError, writePrivate } from "../system/files.ts";
@@ -18,7 +18,7 @@ export function storeAttachment(name: string, mediaType: string, bytes: Uint8Arr
 }
 
 export function storeBytes(bytes: Uint8Array): string {
-  const id = createHash("sha256").update(bytes).digest("hex");
+  const id = hash("sha256", bytes);
   if (!existsSync(attachmentPath(id))) writePrivate(attachmentPath(id), bytes);
   return id;
 }

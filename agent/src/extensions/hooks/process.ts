@@ -1,11 +1,11 @@
-import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { toProblem } from "@wavedeck/protocol";
 import { quote } from "shlex";
 import stripAnsi from "strip-ansi";
 import type { Env } from "../../settings/types.ts";
 import { readText } from "../../system/files.ts";
+import { scratchFolder } from "../../system/folder.ts";
 import { ProcessTree } from "../../system/process-tree.ts";
 import type { HookHost } from "./fire.ts";
 
@@ -39,19 +39,11 @@ export const timedOut = (seconds: number): Cut => ({ outcome: "timedOut", text: 
 /** Never rejects. */
 export async function runProcess(host: HookHost, launch: Launch): Promise<Exit> {
   try {
-    return await inScratchFolder((folder) => runIn(folder, host, launch));
+    using folder = scratchFolder("hook");
+    return await runIn(folder.path, host, launch);
   } catch (error) {
     const text = `It could not start: ${toProblem(error).message}`;
     return { stdout: "", stderr: "", cut: { outcome: "failed", text } };
-  }
-}
-
-export async function inScratchFolder<T>(task: (folder: string) => Promise<T>): Promise<T> {
-  const folder = mkdtempSync(join(tmpdir(), "wavedeck-hook-"));
-  try {
-    return await task(folder);
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
   }
 }
 
@@ -76,16 +68,14 @@ async function runIn(folder: string, host: HookHost, { command, env, input, seco
   }
   const flooded = (): boolean => Number(statSync(stdout, { throwIfNoEntry: false })?.size) > MOST_BYTES;
   const stop = (): void => void end(STOPPED);
-  const timer = setTimeout(() => end(timedOut(seconds)), seconds * 1000);
-  const watch = setInterval(() => flooded() && end(TOO_MUCH), SIZE_CHECK_MS);
+  using _limit = setTimeout(() => end(timedOut(seconds)), seconds * 1000);
+  using _watch = setInterval(() => flooded() && end(TOO_MUCH), SIZE_CHECK_MS);
   signal.addEventListener("abort", stop);
   try {
     const code = await tree.ended;
     if (flooded()) cut ??= TOO_MUCH;
     return { code, cut, stdout: cut ? "" : (readText(stdout) ?? ""), stderr: stripAnsi(stderr) };
   } finally {
-    clearTimeout(timer);
-    clearInterval(watch);
     signal.removeEventListener("abort", stop);
   }
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { join } from "node:path";
 import type { Policy } from "../../permissions/types.ts";
 import { mainCheckout } from "../../settings/main-checkout.ts";
@@ -25,5 +25,5 @@ function encoded(path: string): string {
     .replace(/[/\\]/g, "-")
     .replace(windows ? /\s+|[<>:"|?*]/g : /\s+/g, "_");
   if (name.length <= LONGEST_NAME) return name;
-  return `${name.slice(0, LONGEST_NAME - 9)}-${createHash("sha256").update(path).digest("hex").slice(0, 8)}`;
+  return `${name.slice(0, LONGEST_NAME - 9)}-${hash("sha256", path).slice(0, 8)}`;
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { type MemoryNote, ProblemError, toProblem } from "@wavedeck/protocol";
@@ -17,7 +17,7 @@ export const isNoteName = (file: string): boolean => /^[^./\\:\0][^/\\:\0]*\.md$
 
 export const isIndex = (file: string): boolean => file.toLowerCase() === INDEX.toLowerCase();
 
-const versionOf = (text: string): string => createHash("sha256").update(text).digest("base64url");
+const versionOf = (text: string): string => hash("sha256", text, "base64url");
 
 function textAt(path: string): string | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });

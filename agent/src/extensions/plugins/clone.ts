@@ -1,3 +1,4 @@
+import { addAbortListener } from "node:events";
 import { delimiter, isAbsolute } from "node:path";
 import { ProblemError } from "@wavedeck/protocol";
 import { gitEnvironment, gitProblem } from "../../git/git.ts";
@@ -43,15 +44,12 @@ export async function clone(
   });
   let late = false;
   const stop = (): void => void tree.kill();
-  const timer = setTimeout(() => {
+  using _limit = setTimeout(() => {
     late = true;
     stop();
   }, timeout);
-  signal.addEventListener("abort", stop);
-  const code = await tree.ended.finally(() => {
-    clearTimeout(timer);
-    signal.removeEventListener("abort", stop);
-  });
+  using _stop = addAbortListener(signal, stop);
+  const code = await tree.ended;
   if (signal.aborted) throw new ProblemError("stopped", "Fetching was cancelled.");
   if (code === 0) return;
   if (code === 127) throw new ProblemError("programMissing", "git is not installed.");

@@ -49,7 +49,7 @@ function* batches(found: Found[]): Generator<Batch> {
     batch.members.set(each, files !== undefined);
     for (const file of files ?? []) {
       const path = file.replaceAll(sep, "/");
-      if (!batch.owners.get(path)?.push(each)) batch.owners.set(path, [each]);
+      batch.owners.getOrInsert(path, []).push(each);
       bytes += Buffer.byteLength(path) + 3;
     }
     if (bytes < limit) continue;

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { dirname, join } from "node:path";
 import { readText } from "../../system/files.ts";
 import { type Fields, fields } from "../../system/json.ts";
@@ -12,7 +12,7 @@ const INJECTED = /^\s*<(?:session|loaded|hook)_context>/;
 /** The files of an `@` mention follow the prompt, from this part on. */
 const MENTIONED = /^\s*--- Content from referenced files ---/;
 
-const folderHash = (path: string): string => createHash("sha256").update(path).digest("hex");
+const folderHash = (path: string): string => hash("sha256", path);
 
 export const gemini: Source = {
   roots() {

@@ -68,11 +68,6 @@ function statFile(path: string): FoundFile {
 
 export const ANY = /^/;
 
-export function groupBy<T>(values: T[], keyOf: (value: T) => string): Map<string, [T, ...T[]]> {
-  const groups = new Map<string, [T, ...T[]]>();
-  for (const value of values) {
-    const key = keyOf(value);
-    if (!groups.get(key)?.push(value)) groups.set(key, [value]);
-  }
-  return groups;
-}
+/** `Map.groupBy`, with a type that knows that no group is empty. */
+export const groupBy = <T>(values: T[], keyOf: (value: T) => string): Map<string, [T, ...T[]]> =>
+  Map.groupBy(values, keyOf) as Map<string, [T, ...T[]]>;

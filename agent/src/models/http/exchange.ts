@@ -1,3 +1,4 @@
+import { addAbortListener } from "node:events";
 import { StringDecoder } from "node:string_decoder";
 import { ProblemError } from "@wavedeck/protocol";
 import type { Endpoint } from "../../settings/types.ts";
@@ -86,7 +87,7 @@ export async function exchange({ endpoint, url, body, signal, patience, onText }
   const headers = headersFor(endpoint, url, body !== undefined);
   const controller = new AbortController();
   const abort = (): void => controller.abort();
-  signal.addEventListener("abort", abort);
+  using _stop = addAbortListener(signal, abort);
   let watchdog = setTimeout(abort, patience);
   const decoder = new StringDecoder();
   let consuming = false;
@@ -119,6 +120,5 @@ export async function exchange({ endpoint, url, body, signal, patience, onText }
     throw error instanceof ProblemError ? error : cutOff(url);
   } finally {
     clearTimeout(watchdog);
-    signal.removeEventListener("abort", abort);
   }
 }

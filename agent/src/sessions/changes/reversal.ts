@@ -22,8 +22,7 @@ export interface Reversal {
 
 /** One for each file that the steps changed, by path. Contents are read one file at a time. */
 export async function* reversalsOf(steps: Step[]): AsyncGenerator<Reversal> {
-  const byPath = new Map<string, Step[]>();
-  for (const step of steps) byPath.set(step.path, [...(byPath.get(step.path) ?? []), step]);
+  const byPath = Map.groupBy(steps, ({ path }) => path);
   for (const path of [...byPath.keys()].sort()) {
     yield await reversalOf(path, byPath.get(path) ?? []);
     await breathe();

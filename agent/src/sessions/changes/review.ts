@@ -56,8 +56,7 @@ function withRenames(files: (FileChange & { contents: string })[]): FileChange[]
 export async function listChanges({ transcript }: Session, turnId?: string): Promise<Result<"changes/list">> {
   const ledger = await readLedger(transcript);
   const paths = new Map<NonNullable<Step["turn"]>, Set<string>>();
-  for (const { turn, path, amends } of ledger.steps)
-    if (turn && !amends) paths.set(turn, (paths.get(turn) ?? new Set<string>()).add(path));
+  for (const { turn, path, amends } of ledger.steps) if (turn && !amends) paths.getOrInsert(turn, new Set()).add(path);
   const turns = [...paths].map(([{ id, at, prompt }, files]) => ({
     id,
     at,

@@ -1,4 +1,4 @@
-import { createHash, randomInt, randomUUID } from "node:crypto";
+import { hash, randomInt, randomUUID } from "node:crypto";
 import { appendFileSync, existsSync, mkdirSync, realpathSync } from "node:fs";
 import { cp } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
@@ -88,10 +88,7 @@ async function addWorktree(
   const { commit, target } = await resolveStart(top, start);
 
   const repository = mainCheckout(top);
-  const parent = deckPath(
-    "worktrees",
-    `${basename(repository)}-${createHash("sha256").update(repository).digest("hex").slice(0, 6)}`,
-  );
+  const parent = deckPath("worktrees", `${basename(repository)}-${hash("sha256", repository).slice(0, 6)}`);
   mkdirSync(parent, { recursive: true, mode: PRIVATE_FOLDER });
   const name = await freeName(top, parent);
   const worktree: Worktree = {

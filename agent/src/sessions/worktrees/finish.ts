@@ -1,8 +1,8 @@
-import { copyFileSync, mkdtempSync, rmSync, statSync, utimesSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { copyFileSync, statSync, utimesSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { ProblemError, type Worktree } from "@wavedeck/protocol";
 import { git, gitProblem, plumbing, records, tryGit } from "../../git/git.ts";
+import { scratchFolder } from "../../system/folder.ts";
 import { entryAt } from "../../system/real-paths.ts";
 import { statusOf } from "./status.ts";
 
@@ -96,20 +96,15 @@ function assertApplies(checkout: string, listing: string): void {
 
 /** The worktree as it is, uncommitted files included, without touching its index or its branch. */
 async function commitOfEverything(path: string): Promise<string> {
-  const folder = mkdtempSync(join(tmpdir(), "wavedeck-index-"));
-  try {
-    const env = { ...OURS, GIT_INDEX_FILE: join(folder, "index") };
-    const run = async (...args: string[]): Promise<string> =>
-      String((await plumbing(path, args, { env })).output).trim();
-    const index = await git(path, "rev-parse", "--path-format=absolute", "--git-path", "index");
-    copyFileSync(index, env.GIT_INDEX_FILE);
-    // Git goes by the index's own age to tell which files it must read again.
-    utimesSync(env.GIT_INDEX_FILE, new Date(), statSync(index).mtime);
-    await run("add", "--all");
-    return await run("commit-tree", "--no-gpg-sign", await run("write-tree"), "-p", "HEAD", "-m", "Work in progress");
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  using folder = scratchFolder("index");
+  const env = { ...OURS, GIT_INDEX_FILE: join(folder.path, "index") };
+  const run = async (...args: string[]): Promise<string> => String((await plumbing(path, args, { env })).output).trim();
+  const index = await git(path, "rev-parse", "--path-format=absolute", "--git-path", "index");
+  copyFileSync(index, env.GIT_INDEX_FILE);
+  // Git goes by the index's own age to tell which files it must read again.
+  utimesSync(env.GIT_INDEX_FILE, new Date(), statSync(index).mtime);
+  await run("add", "--all");
+  return await run("commit-tree", "--no-gpg-sign", await run("write-tree"), "-p", "HEAD", "-m", "Work in progress");
 }
 
 async function mergedTree(repository: string, ours: string, theirs: string): Promise<string> {
