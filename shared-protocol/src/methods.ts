@@ -140,7 +140,7 @@ export const requests = {
 };
 
 /** What the agent tells its clients. */
-export const notifications = {
+const notifications = {
   "session/events": z.object({ sessionId, seq: z.number(), events: z.array(SessionEvent) }),
   "session/changed": SessionSummary,
   "session/removed": z.object({ sessionId }),

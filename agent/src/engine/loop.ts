@@ -59,7 +59,7 @@ function preambleFor(turn: Turn, { system, tools }: Role): Preamble {
 }
 
 /** Asks the model and runs its calls, until it stops calling. */
-export async function converse(turn: Turn, target: Target, role: Role): Promise<void> {
+async function converse(turn: Turn, target: Target, role: Role): Promise<void> {
   const preamble = preambleFor(turn, role);
   const repeats = repeatCounter();
   for (let step = 0; ; step++) {

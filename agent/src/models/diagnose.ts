@@ -21,7 +21,7 @@ const styles: Record<Api, string> = {
   anthropic: "Anthropic Messages",
 };
 
-export const isPage = (text: string): boolean => /^\s*</.test(text);
+const isPage = (text: string): boolean => /^\s*</.test(text);
 
 /** Finds the sentence in whichever envelope it came. Routers put that of the provider under `metadata.raw`. */
 function sentence(value: unknown): string | undefined {

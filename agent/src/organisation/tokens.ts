@@ -51,7 +51,7 @@ const endsWithin = (account: Account, milliseconds: number): boolean =>
   (account.SSO_TOKEN_EXPIRES_AT ?? Infinity) < Date.now() + milliseconds;
 
 /** The login's token, renewed first if it is about to end or is the `refused` one. */
-export async function currentToken(server: Endpoint, refused?: string): Promise<string> {
+async function currentToken(server: Endpoint, refused?: string): Promise<string> {
   const isStale = (account: Account): boolean => account.SSO_TOKEN === refused || endsWithin(account, RENEW_WITHIN_MS);
   const stored = accountAt(server.baseURL);
   const renew = async (): Promise<Account | undefined> => {

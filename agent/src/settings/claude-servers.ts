@@ -17,7 +17,7 @@ const names = z.nullish(z.array(z.string()));
 const Project = z.object({ mcpServers, disabledMcpServers: names, disabledMcpjsonServers: names });
 const State = z.object({ mcpServers, projects: z.nullish(z.record(z.string(), Project)) });
 
-export const claudeStatePath = (): string => fixedPath(process.env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json");
+const claudeStatePath = (): string => fixedPath(process.env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json");
 
 let latest: { stamp: string; state: z.infer<typeof State>; fault?: string } | undefined;
 

@@ -17,7 +17,7 @@ export const keyOf = ({ source, id }: HistoryRef): string => `${source} ${id}`;
 const REDRAW_MS = 100;
 
 /** This view's copy of a machine's conversations. It stays when the view is left, so that coming back is instant. */
-export class Catalog {
+class Catalog {
   /** Newest first. */
   readonly sessionsAtom = atom<HistorySession[]>([]);
   /** Null until the first scan has ended. */

@@ -7,7 +7,7 @@ export interface EventTraits {
   speaks?: true;
 }
 
-export const events = {
+const events = {
   SessionStart: { subject: "source", speaks: true },
   UserPromptSubmit: { blocks: true, speaks: true },
   PreToolUse: { subject: "tool_name", blocks: true },

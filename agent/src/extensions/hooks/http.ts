@@ -1,4 +1,4 @@
-import { fetchWith } from "../../models/http/fetch.ts";
+import { fetchWith, readUpTo } from "../../models/http/fetch.ts";
 import type { Firing } from "./catalogue.ts";
 import { MOST_BYTES } from "./process.ts";
 
@@ -22,12 +22,7 @@ export async function answer({ host, hook, input }: Firing, signal: AbortSignal)
     await response.body?.cancel();
     throw new Error(`It answered with the status ${response.status}.`);
   }
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of response.body ?? []) {
-    size += chunk.length;
-    if (size > MOST_BYTES) throw new Error("It answered with more than 1 MiB.");
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  const { bytes, cut } = await readUpTo(MOST_BYTES, response);
+  if (cut) throw new Error("It answered with more than 1 MiB.");
+  return new TextDecoder().decode(bytes);
 }

@@ -45,3 +45,15 @@ export const fetchWith =
     const stream = BODILESS.includes(status) ? null : (Readable.toWeb(bodyOf(response)) as ReadableStream);
     return new Response(stream, { status, headers: pairs });
   };
+
+/** The start of a body. If it is `cut`, there was more, which is not downloaded. */
+export async function readUpTo(mostBytes: number, { body }: Response): Promise<{ bytes: Buffer; cut: boolean }> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of body ?? []) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > mostBytes) break;
+  }
+  return { bytes: Buffer.concat(chunks, Math.min(size, mostBytes)), cut: size > mostBytes };
+}

@@ -12,7 +12,7 @@ export interface Word {
 }
 
 /** A redirect that writes a file. */
-export interface Output {
+interface Output {
   operator: ">" | ">>";
   target: Word;
 }

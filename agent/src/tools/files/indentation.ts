@@ -2,7 +2,7 @@ import detectIndent from "detect-indent";
 
 const TAB_WIDTH = 4;
 
-export const indentationOf = (line: string): string => line.slice(0, line.search(/[^ \t]|$/));
+const indentationOf = (line: string): string => line.slice(0, line.search(/[^ \t]|$/));
 
 const widthOf = (line: string): number => indentationOf(line).replaceAll("\t", " ".repeat(TAB_WIDTH)).length;
 

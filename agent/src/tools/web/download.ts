@@ -1,5 +1,5 @@
 import { MIMEType } from "node:util";
-import { fetchWith } from "../../models/http/fetch.ts";
+import { fetchWith, readUpTo } from "../../models/http/fetch.ts";
 import type { Env } from "../../settings/types.ts";
 import { attempt } from "../../system/attempt.ts";
 import { validate } from "../../system/validate.ts";
@@ -42,26 +42,17 @@ export async function download(url: URL, env: Env, stop: AbortSignal): Promise<P
   }
 }
 
-async function readPage({ headers, body }: Response): Promise<Page> {
-  const type = attempt(() => new MIMEType(headers.get("content-type")?.split(",")[0] ?? "")) ?? UNTYPED;
+async function readPage(response: Response): Promise<Page> {
+  const type = attempt(() => new MIMEType(response.headers.get("content-type")?.split(",")[0] ?? "")) ?? UNTYPED;
   const notText = new Error(`This is not text but ${type.essence}. Download it with Bash if you need it.`);
   if (!TEXT_TYPE.test(type.essence)) throw notText;
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of body ?? []) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size > MOST_BYTES) break;
-  }
-  const bytes = Buffer.concat(chunks).subarray(0, MOST_BYTES);
+  const { bytes, cut } = await readUpTo(MOST_BYTES, response);
   const start = bytes.toString("latin1", 0, 2048);
   const isHtml = /html/.test(type.subtype) || (type === UNTYPED && /<html|<!doctype html/i.test(start));
   const declared = type.params.get("charset") ?? (isHtml ? /<meta[^>]+charset=["']?([\w-]+)/i.exec(start)?.[1] : null);
   // Servers name encodings that do not exist, or none.
   const named = declared && attempt(() => new TextDecoder(declared));
-  const text = named
-    ? named.decode(bytes)
-    : withoutBom(decode(bytes, size > MOST_BYTES ? utf8 : await encodingOf(bytes)));
+  const text = named ? named.decode(bytes) : withoutBom(decode(bytes, cut ? utf8 : await encodingOf(bytes)));
   if (text.slice(0, 8000).includes("\0")) throw notText;
-  return { text, isHtml, cut: size > MOST_BYTES };
+  return { text, isHtml, cut };
 }
