@@ -5,6 +5,7 @@ import { Sandbox } from "../src/harness.ts";
 import { type ScriptedModel, startScriptedModel } from "../src/scripted-model.ts";
 import { Watcher } from "../src/watcher.ts";
 
+export { gate, never } from "../src/scripted-model/pauses.ts";
 export { install } from "../src/stand-ins.ts";
 
 interface Fixtures {
@@ -32,16 +33,6 @@ export const test = base.extend<Fixtures>({
 });
 
 export const call = (name, input) => ({ calls: [{ name, input }] });
-
-export const never = new Promise(() => {});
-
-export function gate() {
-  let open: () => void;
-  const opened = new Promise<void>((resolve) => {
-    open = resolve;
-  });
-  return { opened, open };
-}
 
 export const entriesOf = (path) =>
   readFileSync(path, "utf8")

@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { basename, join } from "node:path";
 import { json } from "node:stream/consumers";
 import { describe, expect } from "vitest";
+import { isRunning } from "../src/harness.ts";
 import { gitIn, repositoryIn } from "../src/repository.ts";
 import { Watcher } from "../src/watcher.ts";
 import { allText, answerNext, call, gate, lastText, outline, test } from "./fixtures.ts";
@@ -24,7 +25,6 @@ const hookRows = (chat) => chat.items.filter(({ type }) => type === "hook");
 const rows = (chat) => outline(chat).filter((row) => row !== "hook");
 const made = (box, name) => existsSync(join(box.project, name));
 const write = (file_path, content = "x") => call("Write", { file_path, content });
-const isAlive = (pid) => existsSync(`/proc/${pid}`) && !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
 
 describe("events", () => {
   test("each gets its input and variables, in the order of a session's life", async ({ box, model, agent, chat }) => {
@@ -334,7 +334,7 @@ describe("hooks that misbehave", () => {
     expect(outline(chat)).toEqual(["notice: stopped"]);
     expect(chat.state.queue).toMatchObject([{ prompt: { text: "Hello" } }]);
     expect(model.requests).toEqual([]);
-    await expect.poll(() => isAlive(logged(box)[0]), { timeout: 20_000 }).toBe(false);
+    await expect.poll(() => isRunning(logged(box)[0]), { timeout: 20_000 }).toBe(false);
   });
 
   test("a background hook holds nothing up, and its failure shows after the turn", async ({ box, chat }) => {
@@ -399,7 +399,7 @@ describe("worktrees", () => {
     await expect.poll(() => logged(box), { timeout: 20_000 }).toHaveLength(1);
     cancel.abort();
     await hanging;
-    await expect.poll(() => isAlive(logged(box)[0]), { timeout: 20_000 }).toBe(false);
+    await expect.poll(() => isRunning(logged(box)[0]), { timeout: 20_000 }).toBe(false);
     expect(git("branch")).toBe("* main");
   });
 });

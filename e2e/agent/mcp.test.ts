@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, vi } from "vitest";
 import { AcpEditor } from "../src/acp-editor.ts";
-import { finished, repositoryRoot } from "../src/harness.ts";
+import { finished, isRunning, repositoryRoot } from "../src/harness.ts";
 import { guardWithOAuth, PATIENT, referenceServer, startHttpReference, startSite } from "../src/mcp.ts";
 import { Watcher } from "../src/watcher.ts";
 import { allText, answerNext, call, lastText, outline, test } from "./fixtures.ts";
@@ -15,13 +15,6 @@ const odd = (box, more = {}) => ({
 });
 const started = (box) =>
   existsSync(join(box.root, "pids")) ? readFileSync(join(box.root, "pids"), "utf8").trim().split("\n") : [];
-const isRunning = (pid) => {
-  try {
-    return !/\) Z/.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
-  } catch {
-    return false;
-  }
-};
 const eventually = (check) => vi.waitFor(check, { timeout: 30_000 });
 const allEnded = (box) => eventually(() => expect(started(box).join(" ").split(" ").filter(isRunning)).toEqual([]));
 

@@ -88,11 +88,7 @@ test("a change only raises a notice, and a session keeps its files until it relo
 test("a failed install or update says why, and leaves the old state whole", async ({ box, plugins }) => {
   const { url } = publish(box, "hello", greeter("hello"));
   await plugins.install(url);
-  const state = async () => [
-    await plugins.list(),
-    copies(box),
-    readFileSync(join(box.home, ".wave/settings.json"), "utf8"),
-  ];
+  const state = async () => [await plugins.list(), copies(box), readFileSync(box.userSettings, "utf8")];
   const before = await state();
   publish(box, "hello", { ".claude-plugin/plugin.json": '{\n"name": "hello",\n"version" 2 }' });
   await expect(plugins.ask("plugin/update", { id: "hello@direct" })).rejects.toThrow("plugin.json, line 3");

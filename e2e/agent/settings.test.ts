@@ -6,7 +6,6 @@ import { Watcher } from "../src/watcher.ts";
 import { allText, answerNext, call, channelsOf, gate, lastText, test } from "./fixtures.ts";
 
 const set = (values) => Object.entries(values).map(([key, value]) => ({ key, action: "set", value }));
-const userFile = (box) => join(box.home, ".wave/settings.json");
 const json = (path) => JSON.parse(readFileSync(path, "utf8"));
 const echo = (command) => call("Bash", { command });
 
@@ -124,9 +123,9 @@ test("views and turns follow files that come, are replaced, break and go", async
     rmSync(join(box.project, ".wave"), { recursive: true });
     await language().toBe("user Greek");
   }
-  for (const name of ["Thai", "Urdu", "Zulu"]) replace(userFile(box), `{"language":"${name}"}`);
+  for (const name of ["Thai", "Urdu", "Zulu"]) replace(box.userSettings, `{"language":"${name}"}`);
   await language().toBe("user Zulu");
-  replace(userFile(box), '{\n"language" "Basque"}');
+  replace(box.userSettings, '{\n"language" "Basque"}');
   await view(({ setup }) => setup.problems[0]?.message).toMatch(/settings\.json, line 2/);
   box.write({ "AGENTS.md": "Project rule." });
   box.write({ ".wave/AGENTS.md": "Own rule." }, box.home);
@@ -139,7 +138,7 @@ test("a view follows the file behind a link", async ({ box, agent: { client } })
   const real = join(box.home, "dotfiles/wave.json");
   box.write({ "dotfiles/wave.json": "{}" }, box.home);
   mkdirSync(join(box.home, ".wave"));
-  symlinkSync(real, userFile(box));
+  symlinkSync(real, box.userSettings);
   const view = await follow(client);
   for (const language of ["Greek", "Latin", "Dutch"]) {
     box.write({ draft: JSON.stringify({ language }) }, box.root);
@@ -160,7 +159,7 @@ test("processes that save at once keep each other's changes", async ({ box }) =>
       }),
     ),
   ]);
-  const saved = json(userFile(box));
+  const saved = json(box.userSettings);
   expect([saved.language, saved.permissions.allow.sort()]).toEqual(["Greek", rules.sort()]);
 });
 

@@ -10,7 +10,7 @@ const KEY = "sk-test-0123456789";
 test("connecting a provider changes two values of a linked, commented settings file", async ({ box, model }) => {
   const original = '\uFEFF{\r\n\t// mine\r\n\t"theirs": [1, 2],\r\n\t"model": "old",\r\n}\r\n';
   box.write({ "dotfiles/settings.json": original }, box.home);
-  const [real, link] = [join(box.home, "dotfiles/settings.json"), join(box.home, ".wave/settings.json")];
+  const [real, link] = [join(box.home, "dotfiles/settings.json"), box.userSettings];
   chmodSync(real, 0o640);
   mkdirSync(join(box.home, ".wave"));
   symlinkSync(real, link);
@@ -38,7 +38,7 @@ test("a settings file that cannot be parsed is never overwritten", async ({ box,
   await expect(client.request("provider/save", { provider, models: [], model: "m" })).rejects.toThrow(
     /settings\.json, line 3/,
   );
-  expect(readFileSync(join(box.home, ".wave/settings.json"), "utf8")).toBe(broken);
+  expect(readFileSync(box.userSettings, "utf8")).toBe(broken);
 });
 
 test("a key is sent only to the origin that it was given for", async ({ box, model }) => {

@@ -4,8 +4,6 @@ import { type App, expect, gate, halves, test, violations } from "./fixtures.ts"
 const field = (app: App) => app.page.getByRole("textbox", { name: "Find in conversation" });
 const count = (app: App) => app.page.locator(".find-count");
 const marked = (app: App) => app.conversation.locator("[aria-current]");
-const distanceFromEnd = (app: App) =>
-  app.conversation.evaluate((log) => Math.round(log.scrollHeight - log.scrollTop - log.clientHeight));
 
 /** The text of the current match, if nothing hides it. */
 const current = (app: App) =>
@@ -146,7 +144,7 @@ test("far back, the reader pages both ways, undisturbed by a running turn", asyn
   await expect.poll(() => current(app)).toBe("retry 50 work");
   await app.send("Once more");
   await app.answered("Back at the end");
-  await expect.poll(() => distanceFromEnd(app)).toBe(0);
+  await expect.poll(() => app.distanceFromEnd()).toBe(0);
 });
 
 test("a content hit lands on its message, and the session then opens at its end again", async ({ app, page, box }) => {
@@ -162,6 +160,6 @@ test("a content hit lands on its message, and the session then opens at its end 
   await app.button("New chat").first().click();
   await page.goBack();
   await app.shows("How does retry 1249 work?");
-  await expect.poll(() => distanceFromEnd(app)).toBe(0);
+  await expect.poll(() => app.distanceFromEnd()).toBe(0);
   await expect(field(app)).toBeHidden();
 });

@@ -3,6 +3,8 @@ import axe from "axe-core";
 import { Sandbox } from "../src/harness.ts";
 import { type ScriptedModel, startScriptedModel } from "../src/scripted-model.ts";
 
+export { gate, halves, never } from "../src/scripted-model/pauses.ts";
+
 export { expect };
 
 /** The built agent, serving the built webview to one page. */
@@ -48,6 +50,10 @@ export class App {
 
   button(name: string) {
     return this.page.getByRole("button", { name, exact: true });
+  }
+
+  distanceFromEnd() {
+    return this.conversation.evaluate((log) => Math.round(log.scrollHeight - log.scrollTop - log.clientHeight));
   }
 
   async send(text: string) {
@@ -103,24 +109,6 @@ export async function violations(page: Page) {
     nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`),
   );
 }
-
-/** Holds a scripted reply until the test lets it go. */
-export function gate() {
-  let open = () => {};
-  const opened = new Promise<void>((resolve) => {
-    open = resolve;
-  });
-  return { open, opened };
-}
-
-/** A reply that pauses between its halves. */
-export async function* halves(first: string, pause: Promise<void>, second: string) {
-  yield first;
-  await pause;
-  yield second;
-}
-
-export const never = new Promise<void>(() => {});
 
 export const bash = (command: string, more = {}) => ({ name: "Bash", input: { command, ...more } });
 

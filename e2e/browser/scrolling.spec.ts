@@ -3,8 +3,6 @@ import { type App, bash, expect, gate, halves, test } from "./fixtures.ts";
 
 const paragraphs = (name: string) => Array.from({ length: 60 }, (_, at) => `${name} paragraph ${at}.\n\n`).join("");
 const topOf = async (app: App, text: string) => (await app.conversation.getByText(text).boundingBox())?.y;
-const distanceFromEnd = (app: App) =>
-  app.conversation.evaluate((log) => Math.round(log.scrollHeight - log.scrollTop - log.clientHeight));
 
 test("the view follows a reply until the reader scrolls away", async ({ app, model }) => {
   const pause = gate();
@@ -21,10 +19,10 @@ test("the view follows a reply until the reader scrolls away", async ({ app, mod
   await app.shows("Late paragraph 59.");
   expect(await topOf(app, "Early paragraph 30.")).toBe(before);
   await app.button("Jump to the latest").click();
-  await expect.poll(() => distanceFromEnd(app)).toBe(0);
+  await expect.poll(() => app.distanceFromEnd()).toBe(0);
 
   await app.composer.fill("a\ntaller\ncomposer\nkeeps\nthe end in view");
-  await expect.poll(() => distanceFromEnd(app)).toBe(0);
+  await expect.poll(() => app.distanceFromEnd()).toBe(0);
   await expect(app.button("Jump to the latest")).toBeHidden();
 });
 
@@ -46,7 +44,7 @@ test("a long conversation opens at its end, and older pages arrive without a jum
   await app.open();
   await app.sessions.getByRole("link", { name: "Long" }).click();
   await app.shows("How does retry 1249 work?");
-  await expect.poll(() => distanceFromEnd(app)).toBe(0);
+  await expect.poll(() => app.distanceFromEnd()).toBe(0);
   await app.conversation.getByRole("button", { name: "Read src/retry.ts" }).last().click();
 
   for (let pages = 0; pages < 2; pages++) {

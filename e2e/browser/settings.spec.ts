@@ -1,11 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Page } from "@playwright/test";
-import type { Sandbox } from "../src/harness.ts";
 import { Organisation } from "../src/organisation.ts";
 import { bash, expect, test, violations } from "./fixtures.ts";
 
-const userFile = (box: Sandbox) => join(box.home, ".wave/settings.json");
 const saved = (path: string) => JSON.parse(readFileSync(path, "utf8"));
 const field = (page: Page, name: string) => page.getByRole("textbox", { name, exact: true });
 const toast = (page: Page, text: string) => expect(page.getByRole("status").filter({ hasText: text })).toBeVisible();
@@ -46,7 +44,7 @@ test("/config shows the defaults, saves only what changed, and the next turn has
   await toast(page, "Nothing has changed");
   await field(page, "Context length").fill("64");
   await tab(page, "Personalisation");
-  expect(existsSync(userFile(box))).toBe(false);
+  expect(existsSync(box.userSettings)).toBe(false);
 
   await expect(field(page, "Turns between updates")).toHaveAttribute("placeholder", "Default: 1 turn");
   await page.getByRole("checkbox", { name: "Auto memory" }).uncheck();
@@ -62,7 +60,7 @@ test("/config shows the defaults, saves only what changed, and the next turn has
   await expect(page.getByRole("alert")).toContainText("must start with http://");
   await expect(field(page, "Server address")).toHaveValue("wave.example.com");
   const chosen = { autoMemoryEnabled: false, language: "zh-CN" };
-  expect(saved(userFile(box))).toEqual({ ...chosen, env: { WAVE_MAX_INPUT_TOKENS: "128000" } });
+  expect(saved(box.userSettings)).toEqual({ ...chosen, env: { WAVE_MAX_INPUT_TOKENS: "128000" } });
 
   await field(page, "Server address").fill("");
   await field(page, "Context length").fill("");
@@ -70,7 +68,7 @@ test("/config shows the defaults, saves only what changed, and the next turn has
   await expect(field(page, "Context length")).toHaveValue("128");
   await app.button("Reset Context length").click();
   await expect(field(page, "Context length")).toHaveValue("");
-  expect(saved(userFile(box))).toEqual({ ...chosen, env: {} });
+  expect(saved(box.userSettings)).toEqual({ ...chosen, env: {} });
 
   await app.button("Back to the chat").click();
   model.script("第二个回答");
@@ -109,7 +107,7 @@ test("a value of the system or the project says so, and a change beats it", asyn
   await choose(page, "Reply language", "English");
   await app.button("Save").click();
   await toast(page, "Saved");
-  expect(saved(userFile(box))).toEqual({ env: { WAVE_MAX_INPUT_TOKENS: "32000" } });
+  expect(saved(box.userSettings)).toEqual({ env: { WAVE_MAX_INPUT_TOKENS: "32000" } });
   expect(saved(join(box.project, ".wave/settings.local.json"))).toEqual({ language: "en" });
 });
 
@@ -129,7 +127,7 @@ test("rules, the mode and the default model reach a session that picked none", a
   await page.keyboard.press("Enter");
   await app.button("Remove Read(.env)").click();
   await expect(denied.getByRole("listitem")).toHaveCount(0);
-  expect(saved(userFile(box))).toEqual({ permissions: { permissionMode: "plan", deny: [] } });
+  expect(saved(box.userSettings)).toEqual({ permissions: { permissionMode: "plan", deny: [] } });
 
   await tab(page, "Models and providers");
   await page.getByRole("button", { name: /^Use 127/ }).click();

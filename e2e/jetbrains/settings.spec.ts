@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { test as base, expect } from "@playwright/test";
 import { Sandbox } from "../src/harness.ts";
 import { startScriptedModel } from "../src/scripted-model.ts";
@@ -28,7 +27,7 @@ test("a save in the settings view lands beside the agent, and changes the next t
     await settings.getByRole("menuitemradio", { name: "中文" }).click();
     await settings.getByRole("button", { name: "Save", exact: true }).click();
     await expect(settings.getByText("Saved", { exact: true })).toBeVisible();
-    const path = join(box.home, ".wave/settings.json");
+    const path = box.userSettings;
     expect(JSON.parse(readFileSync(path, "utf8"))).toEqual({ language: "zh-CN" });
     expect(await languageOfTurn(1)).toBe("Simplified");
 

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import "vscode-jsonrpc/node";
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -31,6 +32,7 @@ export class Sandbox {
   readonly root = realpathSync.native(mkdtempSync(join(tmpdir(), "wavedeck-")));
   readonly home = join(this.root, "home");
   readonly project = join(this.root, "project");
+  readonly userSettings = join(this.home, ".wave/settings.json");
   readonly env: Env;
   private readonly started: Running[] = [];
 
@@ -134,4 +136,14 @@ export function withClient(running: Running): Running & { client: Client } {
 export async function finished({ process: child }: Running): Promise<Finished> {
   const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "close")]);
   return { code, stdout, stderr };
+}
+
+/** In a container, nothing may reap an orphan, so a zombie counts as ended. */
+export function isRunning(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
+  } catch {
+    return false;
+  }
 }

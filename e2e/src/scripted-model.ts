@@ -7,7 +7,7 @@ import { pairingFault, readHistory } from "./scripted-model/history.ts";
 import { answer, play } from "./scripted-model/play.ts";
 import type { SeenRequest, Step } from "./scripted-model/steps.ts";
 
-export type { ReplyStep, SeenMessage, SeenRequest, Step } from "./scripted-model/steps.ts";
+export type { ReplyStep, SeenRequest, Step } from "./scripted-model/steps.ts";
 
 export interface ScriptedModelOptions {
   models?: string[];

@@ -6,6 +6,7 @@ import { userInfo } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Sandbox } from "./harness.ts";
+import { isRunning } from "./harness.ts";
 
 const SSHD = "/usr/sbin/sshd";
 const SSH = "/usr/bin/ssh";
@@ -210,14 +211,4 @@ async function kill(pid: number): Promise<void> {
     // It has just ended.
   }
   while (isRunning(pid)) await sleep(10);
-}
-
-/** In a container, nothing may reap an orphan, so a zombie counts as ended. */
-function isRunning(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-    return process.platform !== "linux" || !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, "utf8"));
-  } catch {
-    return false;
-  }
 }

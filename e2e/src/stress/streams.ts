@@ -2,13 +2,12 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { apis } from "@wavedeck/protocol";
+import { never } from "../scripted-model/pauses.ts";
 import { speakers } from "../scripted-model/speakers.ts";
 import type { SeenRequest, Step } from "../scripted-model.ts";
 import { Watcher } from "../watcher.ts";
 import { mutateText } from "./mutate.ts";
 import { checkRequests, type Dice, lastWords, type Scenario } from "./trial.ts";
-
-const never = new Promise(() => {});
 
 /** The events of a good reply with a call, in the request's format. */
 function eventsOf({ api, body }: SeenRequest, id: string): unknown[] {

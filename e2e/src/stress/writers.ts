@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client } from "@wavedeck/protocol";
 import type { Sandbox } from "../harness.ts";
@@ -11,7 +10,7 @@ import { busyModel } from "./work.ts";
 
 const KILLS_PER_SESSION = 10;
 
-const settingsOf = (box: Sandbox) => () => JSON.parse(readFileSync(join(box.home, ".wave/settings.json"), "utf8"));
+const settingsOf = (box: Sandbox) => () => JSON.parse(readFileSync(box.userSettings, "utf8"));
 
 async function newSession({ box }: Trial, client: Client, promises: Promises): Promise<string> {
   const { sessionId } = await client.request("session/create", { cwd: box.project, mode: "bypassPermissions" });
