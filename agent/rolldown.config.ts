@@ -152,7 +152,8 @@ const program = defineConfig({
     // Node starts a CommonJS program sooner than a module.
     format: "cjs",
     dynamicImportInCjs: false,
-    minify: true,
+    // One character outside ASCII would double the size of a chunk in memory.
+    minify: { compress: true, mangle: true, codegen: { asciiOnly: true } },
     codeSplitting: { groups: Object.entries(layers).map(([name, test]) => ({ name, test })) },
     chunkFileNames: "[name].chunk.js",
     postBanner: ({ name, isEntry }) => (isEntry && name === "wavedeck" ? "#!/usr/bin/env node" : ""),
