@@ -3,6 +3,7 @@ import { useAtomValue } from "jotai";
 import type { ReactNode } from "react";
 import { ide } from "../ide/ide.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
+import type { Query } from "../rpc/hooks.ts";
 import type { Host } from "../rpc/host.ts";
 import { Button, CopyButton, IconButton } from "../ui/Button.tsx";
 import { Exact } from "../ui/Exact.tsx";
@@ -10,10 +11,9 @@ import { Icon, type IconName } from "../ui/Icon.tsx";
 import { Loading } from "../ui/Loading.tsx";
 import { relativeTo, withTilde } from "../ui/paths.ts";
 import { useMessages } from "./messages.ts";
-import type { Listing } from "./useListing.ts";
 
 interface EntryListProps<Value> {
-  listing: Listing<Value>;
+  listing: Query<Value>;
   label: string;
   /** What to say while there are no entries, and how to get one. */
   empty: { title: string; hint: ReactNode };

@@ -1,5 +1,6 @@
 import type { MarkdownEntry, MarkdownKind } from "@wavedeck/protocol";
 import type { ReactNode } from "react";
+import type { Query } from "../rpc/hooks.ts";
 import type { Host } from "../rpc/host.ts";
 import { showSettings } from "../settings/open.ts";
 import { Group } from "../settings/parts.tsx";
@@ -8,7 +9,7 @@ import { Button } from "../ui/Button.tsx";
 import { Entry, EntryList, type EntryStatus, TabIntro } from "./EntryList.tsx";
 import { useMarkdownMessages } from "./markdown-messages.ts";
 import { useMessages } from "./messages.ts";
-import { type Listing, useListing } from "./useListing.ts";
+import { useListing } from "./useListing.ts";
 
 export function SkillsTab({ settings: { host, cwd } }: SectionProps): ReactNode {
   const t = useMarkdownMessages();
@@ -44,7 +45,7 @@ interface Folder {
 
 interface EntriesProps extends Folder {
   kind: MarkdownKind;
-  listing: Listing<MarkdownEntry[]>;
+  listing: Query<MarkdownEntry[]>;
 }
 
 function Entries({ host, cwd, kind, listing }: EntriesProps): ReactNode {

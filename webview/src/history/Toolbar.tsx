@@ -6,6 +6,7 @@ import { historyLayoutAtom, historyLayouts } from "../preferences/preferences.ts
 import type { Host } from "../rpc/host.ts";
 import { NewTerminalButton } from "../terminal/TerminalPanel.tsx";
 import { Button, IconButton } from "../ui/Button.tsx";
+import { Input } from "../ui/Fields.tsx";
 import { Menu, MenuChoices } from "../ui/Menu.tsx";
 import { type Column, chosenAtom, columnAtom, projectAtom, queryAtom, sourceAtom } from "./browsing.ts";
 import { catalogOf } from "./catalog.ts";
@@ -50,14 +51,10 @@ export function Toolbar({ host, goTo, onHost, onLeave }: ToolbarProps): ReactNod
     <div className="toolbar history-toolbar">
       <IconButton icon="arrowLeft" label={t.leave} onClick={onLeave} />
       <h1>{t.history}</h1>
-      <input
-        className="input"
+      <Input
         type="search"
         aria-label={t.search}
         placeholder={t.search}
-        autoComplete="off"
-        spellCheck={false}
-        // biome-ignore lint/a11y/noAutofocus: people come here to search
         autoFocus
         value={query}
         onChange={(event) => ask(event.target.value)}

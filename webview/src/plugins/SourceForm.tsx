@@ -1,6 +1,7 @@
 import { type FormEvent, type ReactNode, useState } from "react";
 import type { FolderSettings } from "../settings/view.ts";
 import { Button } from "../ui/Button.tsx";
+import { Input } from "../ui/Fields.tsx";
 import { useTask } from "./useTask.tsx";
 
 interface SourceFormProps {
@@ -27,11 +28,8 @@ export function SourceForm({ settings, label, example, action, onSubmit, childre
   return (
     <>
       <form className="value-adder plugin-source" data-wraps={Boolean(children)} onSubmit={submit}>
-        <input
-          className="input"
+        <Input
           aria-label={label}
-          autoComplete="off"
-          spellCheck={false}
           placeholder={example}
           value={text}
           onChange={(event) => setText(event.target.value)}

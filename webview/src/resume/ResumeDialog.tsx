@@ -1,3 +1,4 @@
+import { Input } from "../ui/Fields.tsx";
 import "./resume.css";
 import { type Problem, toProblem } from "@wavedeck/protocol";
 import { useAtomValue } from "jotai";
@@ -49,12 +50,9 @@ export function ResumeDialog({ host }: { host: Host }): ReactNode {
 
   return (
     <Dialog title={host.name ? `${t.title} · ${host.name}` : t.title} className="resume" onClose={closeDialog}>
-      <input
-        className="input"
+      <Input
         aria-label={t.search}
         placeholder={t.search}
-        autoComplete="off"
-        spellCheck={false}
         value={text}
         onChange={({ target }) => setText(target.value)}
         onKeyDown={handleKey}

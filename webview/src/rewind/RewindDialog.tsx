@@ -32,8 +32,7 @@ export function RewindDialog({ session, initial }: { session: Session | null; in
 function PromptPicker({ session, onPick }: { session: Session; onPick(target: Target): void }): ReactNode {
   const t = useMessages();
   const language = useAtomValue(languageAtom);
-  const [attempt, setAttempt] = useState(0);
-  const prompts = useQuery(session.host, "rewind/prompts", { sessionId: session.id }, attempt);
+  const prompts = useQuery(session.host, "rewind/prompts", { sessionId: session.id });
   const [query, setQuery] = useState("");
   const options = (prompts.value ?? [])
     .filter(({ text }) => text.toLowerCase().includes(query.trim().toLowerCase()))
@@ -59,7 +58,7 @@ function PromptPicker({ session, onPick }: { session: Session; onPick(target: Ta
       />
       <OptionList control={control} label={t.prompts} />
       {prompts.loading && <Loading />}
-      {prompts.problem && <ProblemView problem={prompts.problem} onRetry={() => setAttempt(attempt + 1)} />}
+      {prompts.problem && <ProblemView problem={prompts.problem} onRetry={prompts.reload} />}
       {prompts.value && options.length === 0 && <p className="menu-label">{query ? t.noMatch : t.noPrompts}</p>}
     </>
   );

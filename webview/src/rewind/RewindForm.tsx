@@ -23,9 +23,7 @@ export function RewindForm(props: { session: Session; target: Target; onBack?: (
   const t = useMessages();
   const name = useId();
   const state = useAtomValue(session.stateAtom);
-  const [attempt, setAttempt] = useState(0);
-  const revision = attempt + (state?.changeCount ?? 0);
-  const preview = useQuery(host, "rewind/preview", { sessionId, promptId: target.id }, revision);
+  const preview = useQuery(host, "rewind/preview", { sessionId, promptId: target.id }, state?.changeCount);
   const [chosenScope, setScope] = useState<Scope>("both");
   const [ticked, setTicked] = useState<FileChange[]>([]);
   const { run, pending, problem } = useActions();
@@ -34,7 +32,7 @@ export function RewindForm(props: { session: Session; target: Target; onBack?: (
     if (!preview.loading) form.current?.querySelector<HTMLElement>("input:checked")?.focus();
   }, [preview.loading]);
 
-  if (preview.problem) return <ProblemView problem={preview.problem} onRetry={() => setAttempt(attempt + 1)} />;
+  if (preview.problem) return <ProblemView problem={preview.problem} onRetry={preview.reload} />;
   if (!preview.value || !state) return <Loading />;
   const { messages, files } = preview.value;
   const scope = files.length > 0 ? chosenScope : "conversation";

@@ -1,6 +1,6 @@
 import { type Method, type Params, type Problem, type Result, toProblem } from "@wavedeck/protocol";
 import { useAtomValue } from "jotai";
-import { useEffect, useState } from "react";
+import { useEffect, useReducer, useState } from "react";
 import type { Host } from "./host.ts";
 
 export interface Query<T> {
@@ -8,6 +8,7 @@ export interface Query<T> {
   value?: T;
   problem?: Problem;
   loading: boolean;
+  reload(): void;
 }
 
 /** Asks again on new params, a new `revision` or a reconnection, cancelling what is stale. Null params ask nothing. */
@@ -18,6 +19,7 @@ export function useQuery<M extends Method>(
   revision = 0,
 ): Query<Result<M>> {
   const connected = useAtomValue(host.statusAtom) === "connected";
+  const [reloads, reload] = useReducer((count: number) => count + 1, 0);
   const key = params && JSON.stringify(params);
   const [answer, setAnswer] = useState<{ key?: string; value?: Result<M>; problem?: Problem }>({});
   useEffect(() => {
@@ -28,11 +30,11 @@ export function useQuery<M extends Method>(
       (error: unknown) => stale.signal.aborted || setAnswer({ key, problem: toProblem(error) }),
     );
     return () => stale.abort();
-  }, [host, method, key, connected, revision]);
+  }, [host, method, key, connected, revision, reloads]);
   const loading = key !== null && answer.key !== key;
   // Another machine may be away for hours, which must look neither like loading nor like the answer before.
-  if (loading && !connected && host.name) return { problem: toProblem(host.noConnection()), loading: false };
-  return { value: answer.value, problem: answer.problem, loading };
+  if (loading && !connected && host.name) return { problem: toProblem(host.noConnection()), loading: false, reload };
+  return { value: answer.value, problem: answer.problem, loading, reload };
 }
 
 interface Actions<Name> {

@@ -1,3 +1,4 @@
+import { Input } from "../ui/Fields.tsx";
 import "./search.css";
 import { limits } from "@wavedeck/protocol";
 import { useAtom, useAtomValue } from "jotai";
@@ -45,14 +46,11 @@ export function SearchBar({ onArrowDown }: { onArrowDown(): void }): ReactNode {
     <div className="search-bar line">
       <div className="search-field grow">
         <Icon name="search" className="muted" />
-        <input
+        <Input
           id={FIELD_ID}
           type="search"
-          className="input"
           aria-label={t.search}
           placeholder={t.search}
-          autoComplete="off"
-          spellCheck={false}
           maxLength={limits.searchText}
           value={text}
           onChange={({ target }) => setText(target.value)}

@@ -1,6 +1,7 @@
 import type { FileLayer, SettingChange, SettingValue } from "@wavedeck/protocol";
 import { type FormEvent, type ReactNode, useId, useState } from "react";
 import { Button, IconButton } from "../ui/Button.tsx";
+import { Input } from "../ui/Fields.tsx";
 import { useMessages } from "./messages.ts";
 import { LayerBadge, Select, type SelectChoice } from "./parts.tsx";
 import { toast, useReport } from "./Toasts.tsx";
@@ -131,11 +132,8 @@ function Row({ field: { label, hint, control }, current, text, error, onType, on
       <div className="line">
         {control.type === "text" && (
           <span className="setting-input">
-            <input
+            <Input
               {...shared}
-              className="input"
-              autoComplete="off"
-              spellCheck={false}
               aria-invalid={error !== undefined}
               placeholder={control.placeholder}
               value={text}

@@ -2,6 +2,7 @@ import type { FileLayer, SettingChange, SettingValue } from "@wavedeck/protocol"
 import { type FormEvent, type ReactNode, useState } from "react";
 import { Button, IconButton } from "../ui/Button.tsx";
 import { Exact } from "../ui/Exact.tsx";
+import { Input } from "../ui/Fields.tsx";
 import { useMessages } from "./messages.ts";
 import { Group, LayerBadge, Select } from "./parts.tsx";
 import { useReport } from "./Toasts.tsx";
@@ -56,11 +57,8 @@ export function List({ settings, view, title, hint, example, items, textOf, addi
         </ul>
       )}
       <form className="value-adder" onSubmit={add}>
-        <input
-          className="input"
+        <Input
           aria-label={t.addTo(title)}
-          autoComplete="off"
-          spellCheck={false}
           placeholder={t.example(example)}
           value={text}
           onChange={(event) => setText(event.target.value)}

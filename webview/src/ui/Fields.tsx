@@ -1,5 +1,10 @@
 import { type ComponentProps, type ReactNode, useId } from "react";
 
+/** One line for a name, a path or a query, where the browser's suggestions and spelling marks only get in the way. */
+export function Input(props: ComponentProps<"input">): ReactNode {
+  return <input className="input" autoComplete="off" spellCheck={false} {...props} />;
+}
+
 export function TextField({
   label,
   hint,
@@ -9,14 +14,7 @@ export function TextField({
   return (
     <div className="field">
       <label htmlFor={id}>{label}</label>
-      <input
-        id={id}
-        className="input"
-        autoComplete="off"
-        spellCheck={false}
-        aria-describedby={hint && `${id}-hint`}
-        {...rest}
-      />
+      <Input id={id} aria-describedby={hint && `${id}-hint`} {...rest} />
       {hint && (
         <p id={`${id}-hint`} className="muted small">
           {hint}

@@ -1,4 +1,5 @@
 import { type AriaAttributes, type ComponentProps, type KeyboardEvent, type ReactNode, useId, useState } from "react";
+import { Input } from "./Fields.tsx";
 import { Icon, type IconName } from "./Icon.tsx";
 
 export interface Option {
@@ -85,12 +86,9 @@ export function OptionList({ control, label }: { control: OptionsControl; label:
 /** A text field that filters or completes the list that `control` describes. */
 export function OptionField({ control, ...rest }: { control: OptionsControl } & ComponentProps<"input">): ReactNode {
   return (
-    <input
-      className="input"
+    <Input
       role="combobox"
       aria-expanded={control.options.length > 0}
-      autoComplete="off"
-      spellCheck={false}
       onKeyDown={control.handleKey}
       {...control.fieldProps}
       {...rest}

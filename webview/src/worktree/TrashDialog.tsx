@@ -1,5 +1,5 @@
 import "./worktree.css";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { closeDialog } from "../navigation/dialog.ts";
 import { ProblemView } from "../problems/ProblemView.tsx";
 import { useActions, useQuery } from "../rpc/hooks.ts";
@@ -18,8 +18,7 @@ const DAY_MS = 24 * 60 * 60 * 1000;
 export function TrashDialog({ host }: { host: Host }): ReactNode {
   const t = useMessages();
   const { untitled } = useListMessages();
-  const [attempt, setAttempt] = useState(0);
-  const trash = useQuery(host, "trash/list", {}, attempt);
+  const trash = useQuery(host, "trash/list", {});
   const { run, pending, problem } = useActions();
   const restore = (sessionId: string): void =>
     run(sessionId, async (signal) => {
@@ -30,7 +29,7 @@ export function TrashDialog({ host }: { host: Host }): ReactNode {
     <Dialog title={usePlacementMessages().recentlyDeleted} onClose={closeDialog}>
       <p className="muted">{trash.value?.length === 0 ? t.trashEmpty : t.trashAdvice}</p>
       {trash.loading && <Loading />}
-      {trash.problem && <ProblemView problem={trash.problem} onRetry={() => setAttempt(attempt + 1)} />}
+      {trash.problem && <ProblemView problem={trash.problem} onRetry={trash.reload} />}
       <ul className="plain-list trash-list">
         {trash.value?.map(({ sessionId, title, worktree, expiresAt }) => (
           <li key={sessionId} className="line">
