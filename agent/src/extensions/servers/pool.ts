@@ -21,9 +21,10 @@ export class Pool<Launch, Server extends Closable> {
   constructor(private readonly create: (launch: Launch) => Server) {}
 
   hold(owner: object, launch: Launch): Server {
-    const key = JSON.stringify(launch);
-    const held = this.shared.get(key) ?? { server: this.create(launch), owners: new Set() };
-    this.shared.set(key, held);
+    const held = this.shared.getOrInsertComputed(JSON.stringify(launch), () => ({
+      server: this.create(launch),
+      owners: new Set(),
+    }));
     held.owners.add(owner);
     return held.server;
   }
