@@ -62,7 +62,8 @@ test("the user rejects a hunk, rewinds one session and deletes another, and ever
   await fromRowMenu(app, "Experiment", "Delete");
   await expect(dialog(app)).toContainText("1 uncommitted file");
   await inDialog(app, "Delete").click();
-  await expectTree(app, ["project", "Second", "First"]);
+  // The rewind took the title along with the prompt that gave it.
+  await expectTree(app, ["project", "Untitled", "First"]);
   expect(read(box.project, "a.txt")).toBe(numbered(60).replace("line 10.", "wanted").replace("line 40.", "mine"));
   expect([git("status", "--porcelain"), git("branch")]).toEqual(["M a.txt\n?? notes.txt", "* main"]);
 });
