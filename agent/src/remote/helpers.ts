@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { existsSync, mkdirSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
@@ -39,7 +39,7 @@ export async function fetchHelper(name: string, signal: AbortSignal): Promise<Bu
     });
   }
   const archive = await readFile(path);
-  if (`sha512-${createHash("sha512").update(archive).digest("base64")}` === integrity) return archive;
+  if (`sha512-${hash("sha512", archive, "base64")}` === integrity) return archive;
   await rm(path);
   throw fail("its checksum is not the one that Wavedeck was built with.");
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { join } from "node:path";
@@ -27,10 +27,7 @@ export const readBuild = (): Build => JSON.parse(readFileSync(join(bundleFolder,
  * changes its name with the network.
  */
 export const daemonName = (): string =>
-  `daemon-${createHash("sha256")
-    .update(process.platform === "darwin" ? "" : hostname())
-    .digest("hex")
-    .slice(0, 8)}`;
+  `daemon-${hash("sha256", process.platform === "darwin" ? "" : hostname()).slice(0, 8)}`;
 
 export const daemonFolder = (): string => deckPath("remote", daemonName());
 

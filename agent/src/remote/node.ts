@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { type LinkStatus, ProblemError, toProblem } from "@wavedeck/protocol";
 import { sendWithNode } from "../models/http/transport.ts";
 import { Resolver } from "../settings/resolver.ts";
@@ -65,8 +65,7 @@ export async function downloadNode(url: string, signal: AbortSignal): Promise<Bu
     });
     if (!expected) throw new Error("SHASUMS256.txt does not list it.");
     const archive = await download(new URL(url), signal);
-    if (createHash("sha256").update(archive).digest("hex") !== expected)
-      throw new Error("Its checksum is not the one in SHASUMS256.txt.");
+    if (hash("sha256", archive) !== expected) throw new Error("Its checksum is not the one in SHASUMS256.txt.");
     return archive;
   } catch (error) {
     const remedy = "Install Node.js 26 or later on the host yourself, or name a mirror in NODEJS_ORG_MIRROR.";
@@ -76,25 +75,21 @@ export async function downloadNode(url: string, signal: AbortSignal): Promise<Bu
 
 async function download(url: URL, signal: AbortSignal, redirects = 0): Promise<Buffer> {
   const silent = new AbortController();
-  const watchdog = setTimeout(() => silent.abort(), SILENCE_MS);
-  try {
-    const outgoing = { method: "GET", headers: {}, signal: AbortSignal.any([signal, silent.signal]) } as const;
-    const response = await sendWithNode(new Resolver().env(), url, outgoing);
-    const chunks: Uint8Array[] = [];
-    let size = 0;
-    await response.read((chunk) => {
-      watchdog.refresh();
-      size += chunk.length;
-      if (size > MOST_BYTES) throw new Error(`It is larger than ${MOST_BYTES / 1024 / 1024} MiB.`);
-      chunks.push(chunk);
-    });
-    if (response.status === 200) return Buffer.concat(chunks);
-    const location = response.header("location");
-    const next = location && new URL(location, url);
-    if (next && redirects < MOST_REDIRECTS && ["https:", url.protocol].includes(next.protocol))
-      return await download(next, signal, redirects + 1);
-    throw new Error(`${url.host} answered ${response.status}.`);
-  } finally {
-    clearTimeout(watchdog);
-  }
+  using watchdog = setTimeout(() => silent.abort(), SILENCE_MS);
+  const outgoing = { method: "GET", headers: {}, signal: AbortSignal.any([signal, silent.signal]) } as const;
+  const response = await sendWithNode(new Resolver().env(), url, outgoing);
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  await response.read((chunk) => {
+    watchdog.refresh();
+    size += chunk.length;
+    if (size > MOST_BYTES) throw new Error(`It is larger than ${MOST_BYTES / 1024 / 1024} MiB.`);
+    chunks.push(chunk);
+  });
+  if (response.status === 200) return Buffer.concat(chunks);
+  const location = response.header("location");
+  const next = location && new URL(location, url);
+  if (next && redirects < MOST_REDIRECTS && ["https:", url.protocol].includes(next.protocol))
+    return await download(next, signal, redirects + 1);
+  throw new Error(`${url.host} answered ${response.status}.`);
 }

@@ -62,15 +62,11 @@ export class RemoteShell {
   /** The next thing said. */
   async hear(patience = ANSWER_MS): Promise<string> {
     const late = `${this.address.host} did not answer within ${patience / 1000} s.`;
-    const timer = setTimeout(() => this.close(new ProblemError("hostUnreachable", late)), patience);
-    try {
-      for (;;) {
-        const line = await this.line();
-        if (line.startsWith(MARK)) return line.slice(MARK.length);
-        this.noise = `${this.noise}\n${line}`.slice(-KEPT_CHARS);
-      }
-    } finally {
-      clearTimeout(timer);
+    using _limit = setTimeout(() => this.close(new ProblemError("hostUnreachable", late)), patience);
+    for (;;) {
+      const line = await this.line();
+      if (line.startsWith(MARK)) return line.slice(MARK.length);
+      this.noise = `${this.noise}\n${line}`.slice(-KEPT_CHARS);
     }
   }
 
