@@ -1,7 +1,7 @@
 import { type Diagnostic, toProblem } from "@wavedeck/protocol";
 import { declared } from "../extensions/servers/declared.ts";
 import type { Access } from "../permissions/types.ts";
-import { unlessAborted } from "../system/abort.ts";
+import { unlessAborted } from "../system/waiting.ts";
 import type { Turn } from "./engine.ts";
 
 const READ_WAIT_MS = 2000;

@@ -1,6 +1,6 @@
 import { type Answer, type Ask, ProblemError } from "@wavedeck/protocol";
 import type { Overtaken } from "../engine/engine.ts";
-import { unlessAborted } from "../system/abort.ts";
+import { unlessAborted } from "../system/waiting.ts";
 
 interface Waiting {
   ask: Ask;

@@ -1,8 +1,9 @@
 import { type ChildProcessWithoutNullStreams, execFile } from "node:child_process";
 import { spawn } from "cross-spawn";
 import { guardGroup, startGuard } from "./process-guard.ts";
-import { atMost, DRAIN_MS, killGroups } from "./process-tree.ts";
+import { DRAIN_MS, killGroups } from "./process-tree.ts";
 import { launchEnv } from "./programs.ts";
+import { atMost } from "./waiting.ts";
 
 const windows = process.platform === "win32";
 

@@ -7,6 +7,7 @@ import { errorCode } from "./files.ts";
 import { guardGroup, startGuard } from "./process-guard.ts";
 import { anyRunning, groupsUnder } from "./process-table.ts";
 import { findShell } from "./shell.ts";
+import { atMost } from "./waiting.ts";
 
 /**
  * Runs the command with stdout and stderr on one real pipe: Node offers only sockets, on which Linux cannot open
@@ -36,17 +37,6 @@ export function signalGroup(group: number, signal: NodeJS.Signals | 0): boolean 
   } catch {
     return false;
   }
-}
-
-export function atMost(ms: number, event: Promise<unknown>): Promise<void> {
-  return new Promise((resolve) => {
-    // After a busy spell timers fire before waiting input is read; the immediate lets it in.
-    const timer = setTimeout(() => setImmediate(resolve), ms);
-    void event.then(() => {
-      clearTimeout(timer);
-      resolve();
-    });
-  });
 }
 
 export async function killGroups(leader: number): Promise<void> {

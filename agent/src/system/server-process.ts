@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { stripVTControlCharacters } from "node:util";
 import { Child } from "./child.ts";
+import { LastWords } from "./last-words.ts";
 import { findProgram } from "./programs.ts";
 
 export interface Program {
@@ -19,22 +19,19 @@ export class ServerProcess extends Child {
   /** A sentence on how it ended, with the last that it wrote to stderr. */
   readonly ending: Promise<string>;
 
-  /** `mask` sees stderr before it is cut, which could halve a key. */
   constructor({ command, args, cwd, env }: Program, mask = (text: string): string => text) {
     if (!existsSync(cwd)) throw new Error(`Its folder ${cwd} does not exist.`);
     const notFound = `The program ${command} was not found.`;
     const program = isAbsolute(command) ? command : findProgram(command, env.PATH);
     if (!program) throw new Error(notFound);
     super(program, args, { cwd, env });
-    let complaints = "";
+    const complaints = new LastWords(LAST_WORDS);
     this.stdin.on("error", () => {});
-    this.stderr.setEncoding("utf8").on("data", (text: string) => {
-      complaints = (complaints + text).slice(-8 * LAST_WORDS);
-    });
+    this.stderr.setEncoding("utf8").on("data", (text: string) => complaints.add(text));
     this.ending = this.ended.then((how) => {
       void this.kill();
       if (how.endsWith("ENOENT")) return notFound;
-      return `It ${how}.\n${mask(stripVTControlCharacters(complaints)).trim().slice(-LAST_WORDS)}`.trim();
+      return `It ${how}.\n${complaints.quote(mask)}`.trim();
     });
   }
 }

@@ -1,7 +1,7 @@
 import type * as acp from "@agentclientprotocol/sdk";
 import { AGENTS_OWN_MODEL, type AgentOffers, ProblemError, toProblem } from "@wavedeck/protocol";
-import { atMost } from "../../system/process-tree.ts";
 import type { Secrets } from "../../system/secrets.ts";
+import { atMost } from "../../system/waiting.ts";
 import type { Launch } from "./launch.ts";
 import { rememberedOffers, rememberOffers } from "./offers.ts";
 import { AgentProgram } from "./program.ts";

@@ -1,10 +1,10 @@
 import { setImmediate as nextTick } from "node:timers/promises";
-import { stripVTControlCharacters } from "node:util";
 import * as acp from "@agentclientprotocol/sdk";
 import { type ProblemCode, ProblemError, toProblem } from "@wavedeck/protocol";
 import { serverKeys } from "../../settings/server-keys.ts";
 import { Child } from "../../system/child.ts";
 import { isFields } from "../../system/json.ts";
+import { LastWords } from "../../system/last-words.ts";
 import { Offspring } from "../../system/offspring.ts";
 import { Secrets } from "../../system/secrets.ts";
 import { version } from "../../system/version.ts";
@@ -12,7 +12,6 @@ import type { Launch } from "./launch.ts";
 import { wire } from "./wire.ts";
 
 const START_SECONDS = 60;
-const KEPT_OUTPUT = 16_000;
 const SHOWN_OUTPUT = 2000;
 const AUTH_REQUIRED = -32000;
 
@@ -32,7 +31,7 @@ export class AgentProgram {
   private readonly child: Child;
   private readonly connection: acp.ClientConnection;
   private authMethods: acp.AuthMethod[] = [];
-  private output = "";
+  private readonly output = new LastWords(SHOWN_OUTPUT);
   private failure?: ProblemError;
 
   constructor(
@@ -42,9 +41,7 @@ export class AgentProgram {
   ) {
     this.child = new Child(launch.program, launch.agent.args, launch);
     this.offspring = new Offspring(this.child.pid);
-    const keep = (text: string): void => {
-      this.output = (this.output + text).slice(-KEPT_OUTPUT);
-    };
+    const keep = (text: string): void => this.output.add(text);
     this.child.stderr.setEncoding("utf8").on("data", keep);
     const stream = wire(this.child.stdout, this.child.stdin, {
       message: () => this.heard++,
@@ -143,7 +140,7 @@ export class AgentProgram {
     // A program that fails may print the token that it found in its environment.
     const own = new Secrets(serverKeys({ env }, {}));
     const mask = (text: string): string => own.mask(this.secrets.mask(text));
-    const output = mask(stripVTControlCharacters(this.output)).trim().slice(-SHOWN_OUTPUT);
+    const output = this.output.quote(mask);
     const quote = output && `\n\nIts last output:\n${output.toWellFormed()}`;
     return new ProblemError(code, mask(`${agent.name} ${sentence}`) + quote);
   }

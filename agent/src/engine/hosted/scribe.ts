@@ -1,8 +1,8 @@
 import type * as acp from "@agentclientprotocol/sdk";
 import type { Item, Todo, ToolDetail, ToolOutcome } from "@wavedeck/protocol";
-import { unlessAborted } from "../../system/abort.ts";
 import type { Secrets } from "../../system/secrets.ts";
 import { serial } from "../../system/serial.ts";
+import { unlessAborted } from "../../system/waiting.ts";
 import { clipDiff } from "../../tools/files/diff.ts";
 import { blockId, type EntryOf, stampNow } from "../../transcripts/entries.ts";
 import { callItem } from "../../transcripts/items.ts";

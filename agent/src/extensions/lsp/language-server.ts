@@ -1,5 +1,5 @@
 import { toProblem } from "@wavedeck/protocol";
-import { unlessAborted } from "../../system/abort.ts";
+import { unlessAborted } from "../../system/waiting.ts";
 import { announceServerChange } from "../servers/pool.ts";
 import { Documents } from "./documents.ts";
 import { type Launch, languageOf } from "./launch.ts";

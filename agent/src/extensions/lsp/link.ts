@@ -14,9 +14,8 @@ import type {
   InitializeResult,
   RegistrationParams,
 } from "vscode-languageserver-protocol";
-import { unlessAborted } from "../../system/abort.ts";
-import { atMost } from "../../system/process-tree.ts";
 import { ServerProcess } from "../../system/server-process.ts";
+import { atMost, unlessAborted } from "../../system/waiting.ts";
 import type { Launch } from "./launch.ts";
 
 const capabilities: ClientCapabilities = {

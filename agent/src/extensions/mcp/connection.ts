@@ -15,10 +15,9 @@ import {
 } from "@modelcontextprotocol/client";
 import { toProblem } from "@wavedeck/protocol";
 import { signInKeys } from "../../settings/server-keys.ts";
-import { unlessAborted } from "../../system/abort.ts";
-import { atMost } from "../../system/process-tree.ts";
 import { Secrets } from "../../system/secrets.ts";
 import { version } from "../../system/version.ts";
+import { atMost, unlessAborted } from "../../system/waiting.ts";
 import { announceServerChange } from "../servers/pool.ts";
 import { httpTransport } from "./http.ts";
 import type { Launch } from "./launch.ts";

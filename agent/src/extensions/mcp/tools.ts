@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { unlessAborted } from "../../system/abort.ts";
+import { unlessAborted } from "../../system/waiting.ts";
 import { startOf } from "../../tools/clip.ts";
 import type { Tool } from "../../tools/tool.ts";
 import type { Sources } from "../servers/declared.ts";
