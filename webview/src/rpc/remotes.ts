@@ -25,7 +25,7 @@ export const linkAtomOf = perHost((host) =>
 );
 
 /** Another machine that does not answer. All that this view knows of it may be out of date. */
-export const awayAtomOf = perHost((host) => atom((get) => host !== localHost && get(host.statusAtom) !== "connected"));
+const awayAtomOf = perHost((host) => atom((get) => host !== localHost && get(host.statusAtom) !== "connected"));
 
 export const useAway = (host: Host): boolean => useAtomValue(awayAtomOf(host));
 
