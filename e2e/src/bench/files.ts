@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { ripgrepPath } from "../../../agent/src/system/ripgrep.ts";
 import { finished } from "../harness.ts";
 import { gitIn } from "../repository.ts";
@@ -21,6 +22,8 @@ export const manyFiles = inBrowser(async ({ box, model, size }, browser, url) =>
   const page = await browser.newPage();
   await page.goto(url);
   await composer(page).focus();
+  // Nobody types in the moment in which a page is still starting.
+  await sleep(700);
   const listed = await eventToPainted(page, "keydown", 'document.querySelector(".suggestions")', () =>
     page.keyboard.press("@"),
   );
