@@ -84,7 +84,6 @@ export const streamingInView = inBrowser(async ({ model, size, scale }, browser,
   for (let look = 0; look < 20; look++) if ((await busyShare(page, sleep(500))) < 10) break;
   drawn.resolve();
   const busy = await busyShare(page, sent.promise);
-  await page.getByText("Retry policy").last().waitFor();
   const keys = await typeWords(page);
   typing = false;
   return [
