@@ -32,8 +32,9 @@ export const builtInEngine = (target: Target): Engine => ({
   async run(lent) {
     const conversation = await mainConversation(lent, target);
     const { turn } = conversation;
-    const role = await mainRole(conversation);
-    await recall(turn);
+    const policy = turn.policy();
+    const role = await mainRole(conversation, policy);
+    await recall(turn, policy);
     const answering = await followSlashCommand(conversation);
     await untilHooksAgree(turn, () => converse(turn, answering, role));
     if (!turn.settings.resolver.get("autoMemoryEnabled")?.value) return;
@@ -42,7 +43,7 @@ export const builtInEngine = (target: Target): Engine => ({
   },
 
   async compact(turn, focus) {
-    const role = await mainRole(await mainConversation(turn, target));
+    const role = await mainRole(await mainConversation(turn, target), turn.policy());
     if (!(await compact(turn, target, preambleFor(turn, role), focus))) {
       throw new ProblemError("nothingToCompact", "There is nothing to compact yet.");
     }

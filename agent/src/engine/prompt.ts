@@ -1,4 +1,5 @@
 import type { Rule } from "../extensions/markdown/definitions.ts";
+import type { Policy } from "../permissions/types.ts";
 import type { Turn } from "./engine.ts";
 import { readInstructions } from "./instructions.ts";
 
@@ -27,7 +28,7 @@ const CHARACTER = `You are Wavedeck, a coding agent working in a senior engineer
 export const ruleSection = ({ source, name, body }: Rule): string => `# The ${source}'s rule "${name}"\n${body}`;
 
 /** Nothing here may depend on the clock or on the state of the folder, or the provider's cache would miss. */
-export async function systemPrompt(turn: Turn, rules: Rule[], character = CHARACTER): Promise<string> {
+export async function systemPrompt(turn: Turn, policy: Policy, rules: Rule[], character = CHARACTER): Promise<string> {
   const { cwd, createdAt, settings } = turn;
   const language = { en: "English", "zh-CN": "Simplified Chinese (zh-CN)" }[settings.language] ?? settings.language;
   const facts = [
@@ -39,6 +40,6 @@ export async function systemPrompt(turn: Turn, rules: Rule[], character = CHARAC
   ];
   const standing = rules.filter(({ paths }) => paths.length === 0).map(ruleSection);
   return settings.secrets.mask(
-    [character, facts.join("\n"), ...(await readInstructions(turn.policy())), ...standing].join("\n\n"),
+    [character, facts.join("\n"), ...(await readInstructions(policy)), ...standing].join("\n\n"),
   );
 }

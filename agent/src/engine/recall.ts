@@ -2,25 +2,24 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { INDEX } from "../extensions/memory/folder.ts";
 import { judge } from "../permissions/judge.ts";
+import type { Policy } from "../permissions/types.ts";
 import { stampNow } from "../transcripts/entries.ts";
 import { noUsage } from "../transcripts/state.ts";
 import type { Turn } from "./engine.ts";
 
 const HEADING = "From your memory's index. A note may be out of date; Read it when it matters.";
 
-export function memoryPrompt(turn: Turn): string {
-  const { memory } = turn.policy();
+export function memoryPrompt({ memory }: Policy): string {
   return memory ? `\n\n# Memory\nAfter your turn, what is worth keeping is saved in ${memory.folder}.` : "";
 }
 
 /** The index changes as notes are made. So it is no part of the system prompt: its new lines join the conversation. */
-export async function recall(turn: Turn): Promise<void> {
-  const text = await untoldIndex(turn);
+export async function recall(turn: Turn, policy: Policy): Promise<void> {
+  const text = await untoldIndex(turn, policy);
   if (text) await turn.record({ type: "note", ...stampNow(), text });
 }
 
-export async function untoldIndex(turn: Turn): Promise<string | undefined> {
-  const policy = turn.policy();
+export async function untoldIndex(turn: Turn, policy: Policy): Promise<string | undefined> {
   if (!policy.memory) return undefined;
   const path = join(policy.memory.folder, INDEX);
   if (!existsSync(path) || (await judge("Read", { kind: "read", path }, policy)).decision !== "allow") return undefined;

@@ -51,7 +51,7 @@ export async function remember(turn: Turn, target: Target, preamble: Preamble, s
   const scribe = new Scribe(turn, folder, signal);
   let [usage, failure]: [typeof noUsage, string?] = [noUsage];
   try {
-    const text = `<note>${[instruction(folder), await untoldIndex(turn)].filter(Boolean).join("\n\n")}</note>`;
+    const text = `<note>${[instruction(folder), await untoldIndex(turn, turn.policy())].filter(Boolean).join("\n\n")}</note>`;
     const messages: Message[] = [...toMessages(turn.context), { role: "user", content: [{ type: "text", text }] }];
     for (let step = 0; step < MOST_STEPS; step++) {
       const { origin, blocks, stop, ...reply } = await streamReply(target, { ...preamble, messages }, { signal });

@@ -1,6 +1,7 @@
 import { ProblemError } from "@wavedeck/protocol";
 import { named } from "../../extensions/markdown/catalog.ts";
 import { slashCommand } from "../../extensions/markdown/slash.ts";
+import type { Policy } from "../../permissions/types.ts";
 import type { Target } from "../../settings/types.ts";
 import type { Role } from "../engine.ts";
 import { fileNotes } from "../file-notes.ts";
@@ -11,7 +12,7 @@ import { targetFor } from "./model-choice.ts";
 import { agentTool, skillTools, usableSkills } from "./tools.ts";
 
 /** The role of the conversation that the user takes part in. */
-export async function mainRole(conversation: Conversation): Promise<Role> {
+export async function mainRole(conversation: Conversation, policy: Policy): Promise<Role> {
   const { turn, catalog } = conversation;
   const tools = [
     ...conversation.tools,
@@ -19,7 +20,7 @@ export async function mainRole(conversation: Conversation): Promise<Role> {
     ...skillTools(conversation, async (...call) => (await import("./skill.ts")).useSkill(conversation, ...call)),
   ];
   return {
-    system: (await systemPrompt(turn, catalog.rules)) + memoryPrompt(turn),
+    system: (await systemPrompt(turn, policy, catalog.rules)) + memoryPrompt(policy),
     tools,
     notes: fileNotes(turn, catalog.rules, usableSkills(conversation)),
   };

@@ -72,7 +72,12 @@ export async function runSubagent(
   try {
     await beginUsing(own, agent);
     const tools = [...parent.tools, ...skillTools(own, load)].filter((tool) => mayCall(agent, tool));
-    const system = await systemPrompt(turn, catalog.rules, `${withVariables(agent.body, agent, turn)}\n\n${POSITION}`);
+    const system = await systemPrompt(
+      turn,
+      turn.policy(),
+      catalog.rules,
+      `${withVariables(agent.body, agent, turn)}\n\n${POSITION}`,
+    );
     const usable = usableSkills(own);
     const included: { text: string }[] = [];
     for (const name of agent.skills) {
