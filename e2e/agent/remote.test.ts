@@ -55,7 +55,7 @@ test("the first connect copies the agent over, and sessions and terminals work t
 
   const terminal = await remote.request("terminal/open", { cwd });
   await remote.request("terminal/write", { ...terminal, data: "echo $((6 * 7))$PWD\n" });
-  for (let shown = ""; !shown.includes(`42${cwd}`); ) shown += (await remote.request("terminal/read", terminal)).data;
+  for (let shown = ""; !shown.includes(`42${cwd}`);) shown += (await remote.request("terminal/read", terminal)).data;
 
   expect(statSync(sshd.daemonFile("")).mode & 0o777).toBe(0o700);
   expect(statSync(sshd.daemonFile("socket")).mode & 0o777).toBe(0o600);

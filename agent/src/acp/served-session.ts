@@ -87,7 +87,7 @@ export class ServedSession {
 
   async replay(): Promise<void> {
     const pages: Item[][] = [];
-    for (let cursor: string | undefined; pages.length === 0 || cursor; ) {
+    for (let cursor: string | undefined; pages.length === 0 || cursor;) {
       const { data, nextCursor } = this.session.page(REPLAY_ROWS, cursor);
       pages.unshift(data);
       cursor = nextCursor ?? undefined;

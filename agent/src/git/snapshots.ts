@@ -171,7 +171,7 @@ export class Snapshots {
   private async read(ids: string[]): Promise<Map<string, Buffer>> {
     const output = await this.git(["cat-file", "--batch"], { input: `${ids.join("\n")}\n` });
     const blobs = new Map<string, Buffer>();
-    for (let at = 0; at < output.length; ) {
+    for (let at = 0; at < output.length;) {
       const start = output.indexOf("\n", at) + 1;
       const [id = "", , size] = output.toString("latin1", at, start - 1).split(" ");
       if (size) blobs.set(id, output.subarray(start, start + Number(size)));

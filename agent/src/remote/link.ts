@@ -42,7 +42,7 @@ export class Link {
   }
 
   private async keep(installNode: boolean, signal: AbortSignal): Promise<void> {
-    for (let [failures, handovers] = [0, 0]; !signal.aborted; ) {
+    for (let [failures, handovers] = [0, 0]; !signal.aborted;) {
       let connectedAt = Number.POSITIVE_INFINITY;
       const report = (status: LinkStatus, connection?: Connection): void => {
         if (signal.aborted || JSON.stringify(status) === JSON.stringify(this.status)) return;

@@ -81,7 +81,7 @@ export async function serveDaemon(hub: Hub, endRequested: Promise<unknown>): Pro
 
   async function idle(): Promise<void> {
     const patience = (Number(process.env.WAVE_DAEMON_IDLE_SECONDS) || IDLE_SECONDS) * 1000;
-    for (let waited = 0; waited < patience; ) {
+    for (let waited = 0; waited < patience;) {
       await sleep(CHECK_MS);
       if (underWay().length > 0 || sockets.size > 0) waited = 0;
       // Without its socket nobody can reach it, and its lock keeps a successor out.

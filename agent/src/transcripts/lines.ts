@@ -30,7 +30,7 @@ export function* linesBackward(path: string, limit: number): Generator<Line> {
     for (let chunkEnd = limit; chunkEnd > 0; chunkEnd -= CHUNK) {
       const base = Math.max(0, chunkEnd - CHUNK);
       const chunk = readRange(fd, base, chunkEnd);
-      for (let rest = chunk; ; ) {
+      for (let rest = chunk; ;) {
         const newline = rest.lastIndexOf(NEWLINE);
         if (newline < 0 && base > 0) break;
         const start = base + newline + 1;

@@ -38,7 +38,7 @@ export const typeOfLine = (text = ""): string | undefined => /^\{\s*"type":\s*"(
 
 /** The lines before `limit`, last first, without those that a rewind has taken out of the conversation. */
 export function* currentLinesBackward(path: string, limit: number): Generator<Line> {
-  for (let end: number | undefined = limit; end !== undefined; ) {
+  for (let end: number | undefined = limit; end !== undefined;) {
     const lines = linesBackward(path, end);
     end = undefined;
     for (const line of lines) {

@@ -48,7 +48,7 @@ export async function readAround(transcript: Transcript, itemId: string): Promis
 }
 
 export function* pagesBackward(path: string, limit: number, newest: boolean, floor = 0): Generator<Item[]> {
-  for (let end = limit; end > floor; ) {
+  for (let end = limit; end > floor;) {
     const page: ItemPage = readPage(path, end, 500, newest && end === limit, floor);
     yield page.data;
     end = Number(page.nextCursor);

@@ -72,7 +72,7 @@ async function write(steps) {
 
 function allRows(transcript, count) {
   const rows = [];
-  for (let cursor: string | undefined; cursor !== null; ) {
+  for (let cursor: string | undefined; cursor !== null;) {
     const page = transcript.page(count, cursor);
     rows.unshift(...page.data);
     cursor = page.nextCursor;

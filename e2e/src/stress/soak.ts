@@ -42,7 +42,7 @@ export const soak: Scenario = async ({ box, model, dice, full }) => {
   await agent.client.request("session/list", {});
   await agent.client.request("settings/get", { cwd: box.project });
   const samples: Holdings[] = [];
-  for (const end = Date.now() + FULL_MS; full ? Date.now() < end : samples.length < 8; ) {
+  for (const end = Date.now() + FULL_MS; full ? Date.now() < end : samples.length < 8;) {
     await Promise.all(
       chats.map(async (chat) => {
         if (full) await sleep(dice.below(5000));

@@ -51,7 +51,7 @@ export function checkRequests(model: ScriptedModel): void {
 
 export async function allRows(client: Client, sessionId: string): Promise<Item[]> {
   const rows: Item[] = [];
-  for (let cursor: string | undefined; ; ) {
+  for (let cursor: string | undefined; ;) {
     const { data, nextCursor } = await client.request("session/items", { sessionId, cursor, limit: 500 });
     rows.unshift(...data);
     if (!nextCursor) return rows;

@@ -82,7 +82,7 @@ const whole = new Set<string>();
 /** A rollout and all that it inherits from, unless one of them is packed. */
 function filesOf(start: Rollout, rollouts: Rollouts): string[] | undefined {
   const paths: string[] = [];
-  for (let next: Rollout | undefined = start; next && !paths.includes(next.file.path); ) {
+  for (let next: Rollout | undefined = start; next && !paths.includes(next.file.path);) {
     if (next.packed) return undefined;
     const path: string = next.file.path;
     paths.push(path);

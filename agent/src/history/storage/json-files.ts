@@ -93,7 +93,7 @@ function* plain(path: string, damage: Damage, mostBytes: number): Generator<Buff
   const buffer = spareBuffers.pop() ?? Buffer.allocUnsafe(CHUNK);
   try {
     const { size } = fstatSync(fd);
-    for (let position = 0; position < size; ) {
+    for (let position = 0; position < size;) {
       if (position >= MiB && position < size - mostBytes) {
         position = size - mostBytes;
         damage.partial = true;

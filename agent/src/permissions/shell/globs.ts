@@ -56,7 +56,7 @@ function nameTest(pattern: string): (name: string) => boolean {
 function fits(tokens: string[], characters: string[]): boolean {
   let at = 0;
   let star: { at: number; from: number } | undefined;
-  for (let index = 0; index < characters.length; ) {
+  for (let index = 0; index < characters.length;) {
     const token = tokens[at];
     if (token === "*") star = { at: ++at, from: index };
     else if (token === "?" || (token !== undefined && unquote(token) === characters[index])) {

@@ -81,7 +81,7 @@ export function createFile(path: string, bytes: Buffer, modes: { file?: number; 
 
 /** Shortening comes last, so the old blocks stay with the file until the new contents are in place. */
 function overwrite(descriptor: number, bytes: Buffer): void {
-  for (let done = 0; done < bytes.length; ) done += fs.writeSync(descriptor, bytes, done, bytes.length - done, done);
+  for (let done = 0; done < bytes.length;) done += fs.writeSync(descriptor, bytes, done, bytes.length - done, done);
   fs.ftruncateSync(descriptor, bytes.length);
 }
 
