@@ -165,3 +165,16 @@ test("a fork has what another process added, and stops short of a later /clear",
   await (await Watcher.attach(client, fork.sessionId)).turn("Three");
   expect(allText(model.requests.at(-1))).toMatch(/One\nOK\nTwo\nOK\nThree$/);
 });
+
+test("a deletion is announced once", async ({ box, chat }) => {
+  const { client, sessionId } = chat;
+  const rows = await liveList(client);
+  const removed = [];
+  client.on("session/removed", (session) => removed.push(session.sessionId));
+  await chat.turn("Hello");
+  await client.request("session/delete", { sessionId });
+  // The watch reports files in order, so by this one it has seen the deletion.
+  storeSession(box, "Later", 4);
+  await expect.poll(rows).toContainEqual(expect.objectContaining({ title: "Later" }));
+  expect(removed).toEqual([sessionId]);
+});

@@ -19,6 +19,8 @@ export class Sessions {
   /** What each view has on its screen. */
   private readonly shown = new Map<object, string[]>();
   readonly unread = new Set<string>();
+  /** The watch on the folder notices our own deletions too. Told again, a view would close what it has since opened. */
+  private readonly gone = new Set<string>();
 
   constructor(private readonly options: SessionsOptions) {
     this.tree = new Tree({
@@ -28,7 +30,10 @@ export class Sessions {
         if (ours) return { ...standingOf(session), unread: this.unread.has(id) };
         return !session && this.unread.has(id) ? { status: "idle", unread: true } : undefined;
       },
-      changed: options.changed,
+      changed: (summary) => {
+        this.gone.delete(summary.id);
+        options.changed(summary);
+      },
       removed: (id) => void this.forget(id),
     });
   }
@@ -95,6 +100,7 @@ export class Sessions {
       },
     });
     this.opened.set(id, session);
+    this.gone.delete(id);
     return session;
   }
 
@@ -105,6 +111,8 @@ export class Sessions {
     this.opened.delete(id);
     this.unread.delete(id);
     await session?.dispose();
+    if (this.gone.has(id)) return;
+    this.gone.add(id);
     this.options.removed(id);
   }
 }
