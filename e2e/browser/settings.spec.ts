@@ -222,6 +222,7 @@ for (const width of [380, 1280]) {
     await app.button("Settings").click();
     await expect(app.button("Back to the chat")).toBeFocused();
     await page.keyboard.press("Tab");
+    await expect(page.getByRole("tab", { name: "Global" })).toBeFocused();
     for (const name of ["Global", "Models and providers", "Permissions", "Personalisation", "Project"]) {
       await expect(page.getByRole("heading", { name, level: 2 })).toBeVisible();
       await check(page, name);

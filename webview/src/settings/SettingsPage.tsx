@@ -81,9 +81,10 @@ export function SettingsPage(): ReactNode {
         value={section}
         onValueChange={(value) => setSection(value as Section)}
       >
-        <Tabs.List className="settings-tabs" aria-label={t.sectionList}>
+        {/* Radix would make the list the tab stop, which leads nowhere until its effects have run. */}
+        <Tabs.List className="settings-tabs" aria-label={t.sectionList} tabIndex={-1}>
           {sections.map((name) => (
-            <Tabs.Trigger key={name} value={name} className="settings-tab">
+            <Tabs.Trigger key={name} value={name} className="settings-tab" tabIndex={name === section ? 0 : -1}>
               <Icon name={parts[name][0]} />
               {t.sections[name]}
             </Tabs.Trigger>
