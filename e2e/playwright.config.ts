@@ -3,7 +3,7 @@ import { chromiumLaunchOptions } from "./src/chromium.ts";
 
 export default defineConfig({
   testDir: "browser",
-  workers: 2,
+  workers: 1,
   forbidOnly: true,
   reporter: "list",
   // Generous, because they only bound a failure: no test waits for them to pass.

@@ -55,7 +55,7 @@ export function withDisplay(command) {
   const debian = existsSync("/etc/os-release") && /^ID=debian$/m.test(readFileSync("/etc/os-release", "utf8"));
   const packages = "xvfb xauth libnss3 libgbm1 libasound2 libgtk-3-0 libxtst6 fonts-dejavu-core";
   if (debian && process.getuid?.() === 0 && spawnSync("dpkg", ["--status", ...packages.split(" ")]).status !== 0)
-    execSync(`apt-get update && apt-get install -y --no-install-recommends ${packages}`, {
+    execSync(`apt-get update; apt-get -o DPkg::Lock::Timeout=300 install -y --no-install-recommends ${packages}`, {
       env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" },
       stdio: "inherit",
     });
